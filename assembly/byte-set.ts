@@ -1,0 +1,48 @@
+import { SPACE, TILDE } from "./ascii";
+import { VECTOR } from "./bytes";
+
+// A set of ASCII bytes is sixteen rows: the low nibble picks a row, and the high nibble a bit of it.
+
+/** Fills `set` with the printable ASCII characters other than those of `except`. */
+export function printableExcept(set: usize, except: string): usize {
+  for (let byte: u32 = SPACE; byte <= TILDE; byte++) toggle(set, byte);
+  for (let index = 0; index < except.length; index++) toggle(set, except.charCodeAt(index));
+  return set;
+}
+
+function toggle(set: usize, byte: u32): void {
+  const row = set + (byte & 15);
+  store<u8>(row, <u32>load<u8>(row) ^ (1 << (byte >> 4)));
+}
+
+export class ByteSet {
+  @inline static has(set: usize, byte: u32): bool {
+    return ((<u32>load<u8>(set + (byte & 15)) >> (byte >> 4)) & 1) !== 0;
+  }
+
+  /** The first byte of a range that is not in the set, or `end`. */
+  @inline static skip(set: usize, from: usize, end: usize): usize {
+    if (ASC_FEATURE_SIMD) {
+      const rows = v128.load(set);
+      let outside: u32;
+      from -= 2 * VECTOR;
+      do {
+        from += 2 * VECTOR;
+        outside =
+          ByteSet.lanesOutside(rows, v128.load(from)) |
+          (ByteSet.lanesOutside(rows, v128.load(from, VECTOR)) << 16);
+      } while (outside === 0 && from + 2 * VECTOR < end);
+      return min(from + ctz(outside), end);
+    } else {
+      while (from < end && ByteSet.has(set, load<u8>(from))) from++;
+      return from;
+    }
+  }
+
+  @inline static lanesOutside(rows: v128, block: v128): u32 {
+    const bits = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
+    const row = i8x16.swizzle(rows, v128.and(block, i8x16.splat(15)));
+    const bit = i8x16.swizzle(bits, v128.and(i16x8.shr_u(block, 4), i8x16.splat(15)));
+    return i8x16.bitmask(i8x16.eq(v128.and(row, bit), i8x16.splat(0)));
+  }
+}

@@ -1,0 +1,93 @@
+import { reserve, setTop, stagedEnd, top, workStart } from "../heap";
+import { WHOLE_PATH_CLASSES } from "../layout/dialects";
+import { ALLOW, GROUP_SELECTED } from "../layout/directive";
+import {
+  IMAGE_DEFAULT_VERDICT,
+  IMAGE_DIALECT,
+  IMAGE_RULE_COUNT,
+  IMAGE_RULES,
+  IMAGE_RULES_END,
+  IMAGE_SIZE,
+  IMAGE_TIER,
+  MAX_LIST_RULES,
+  TIER_DEFERRED,
+  TIER_HASH,
+  TIER_LIST,
+  TIER_VECTOR,
+} from "../layout/image";
+import { ALLOWED, DISALLOWED } from "../layout/verdict";
+import { buildHashIndex } from "../match/hash-index-build";
+import { buildVectorIndex, DOES_NOT_FIT } from "../match/vector-index";
+import { Directive } from "../parse/directive";
+import { Rule } from "../rule";
+import { firstGroup } from "./groups";
+import { Lowered, lower } from "./lower";
+
+/**
+ * Compiles the selected groups of the staged file into an image on the heap, and gives its address.
+ * A hash index costs several checks to build, so it is built only when `mayHash` says so.
+ */
+export function compile(dialect: u32, mayHash: bool): usize {
+  const image = workStart;
+  reserve(image + IMAGE_RULES);
+  Lowered.end = image + IMAGE_RULES;
+  Lowered.count = 0;
+  const holdsAllow = lowerSelectedGroups(dialect);
+  const closedByDefault = holdsAllow && (dialect & WHOLE_PATH_CLASSES) !== 0;
+  store<u32>(image, Lowered.end - image, IMAGE_RULES_END);
+  store<u32>(image, Lowered.count, IMAGE_RULE_COUNT);
+  store<u16>(image, dialect, IMAGE_DIALECT);
+  store<u8>(image, closedByDefault ? DISALLOWED : ALLOWED, IMAGE_DEFAULT_VERDICT);
+  assert(countRules(image) === Lowered.count, "the rules do not chain");
+
+  const size = addIndex(image, mayHash) - image;
+  store<u32>(image, size, IMAGE_SIZE);
+  const address = top;
+  if (address !== image) memory.copy(address, image, size);
+  setTop(address + size);
+  return address;
+}
+
+/** Makes room on the heap for an image that the host kept a copy of. */
+export function allocateImage(size: usize): usize {
+  const address = top;
+  reserve(address + size);
+  setTop(address + size);
+  return address;
+}
+
+/** Says whether any of the groups holds an Allow. */
+function lowerSelectedGroups(dialect: u32): bool {
+  let holdsAllow = false;
+  for (let group = firstGroup(); group < stagedEnd; group = Directive.groupEnd(group)) {
+    if (!load<bool>(group, GROUP_SELECTED)) continue;
+    const end = Directive.groupEnd(group);
+    for (let record = Directive.end(group); record < end; record = Directive.end(record)) {
+      const kind = Directive.kind(record);
+      if (kind > ALLOW) continue;
+      if (kind === ALLOW) holdsAllow = true;
+      lower(record, dialect);
+    }
+  }
+  return holdsAllow;
+}
+
+/** Gives the end of the image. */
+function addIndex(image: usize, mayHash: bool): usize {
+  if (ASC_FEATURE_SIMD) {
+    const end = Lowered.count === 0 ? DOES_NOT_FIT : buildVectorIndex(image);
+    if (end !== DOES_NOT_FIT) {
+      store<u8>(image, TIER_VECTOR, IMAGE_TIER);
+      return end;
+    }
+  }
+  const tier = Lowered.count <= MAX_LIST_RULES ? TIER_LIST : mayHash ? TIER_HASH : TIER_DEFERRED;
+  store<u8>(image, tier, IMAGE_TIER);
+  return tier === TIER_HASH ? buildHashIndex(image) : Lowered.end;
+}
+
+function countRules(image: usize): u32 {
+  let count: u32 = 0;
+  for (let rule = image + IMAGE_RULES; rule < Rule.endOfAll(image); rule = Rule.next(rule)) count++;
+  return count;
+}

@@ -1,0 +1,198 @@
+import { COLON, DOLLAR, NUL, QUESTION_MARK, SLASH, STAR } from "../ascii";
+import { ByteSet } from "../byte-set";
+import { Bytes } from "../bytes";
+import {
+  ESCAPE_LENGTH,
+  keptInPatterns,
+  readEscape,
+  respell,
+  writeByte,
+  writeEscape,
+} from "../escapes";
+import { reserve } from "../heap";
+import {
+  DOLLAR_ANCHORS,
+  INDEX_PAGE_RULE,
+  NORMALISES,
+  RESERVED_SPELLINGS,
+  SELECTORS,
+  WHOLE_PATH_CLASSES,
+} from "../layout/dialects";
+import { ALLOW, TEXT } from "../layout/directive";
+import {
+  LAST_LINE,
+  ORDER_ALLOW_SHIFT,
+  ORDER_LINE_SHIFT,
+  RULE_ANCHORED,
+  RULE_HEAD_LENGTH,
+  RULE_ORDER,
+  RULE_PATTERN,
+  RULE_PRIORITY,
+  RULE_RESPELT,
+  RULE_WILD,
+} from "../layout/image";
+import { Directive } from "../parse/directive";
+
+/** A directive gives at most three rules, each fully escaped and followed by its written form. */
+const MAX_GROWTH: usize = 3 * (ESCAPE_LENGTH + 1);
+
+const WILDCARD_ALLOW_CLASS: usize = 1;
+const DISALLOW_CLASS: usize = 2;
+const EXPLICIT_ALLOW_CLASS: usize = 3;
+
+const INDEX_DOT_HT: u64 = 0x74682e7865646e69; // "index.ht"
+const LOWER_M: u8 = 0x6d;
+const INDEX_PAGE_LENGTH: usize = 9;
+
+/** Where the next rule goes, and how many came before it. */
+export class Lowered {
+  static end: usize = 0;
+  static count: u32 = 0;
+}
+
+/** Appends the rules that one Allow or Disallow directive stands for. */
+export function lower(directive: usize, dialect: u32): void {
+  const written = directive + TEXT;
+  const writtenEnd = Directive.end(directive);
+  if (written === writtenEnd) return;
+  inline.always(reserve(Lowered.end + MAX_GROWTH * (writtenEnd - written)));
+  if (dialect & SELECTORS) {
+    lowerSelector(directive);
+    return;
+  }
+  // Every path starts with a slash, so no other pattern can match.
+  if (load<u8>(written) !== SLASH && load<u8>(written) !== STAR) return;
+
+  const endsInDollar = (dialect & DOLLAR_ANCHORS) !== 0 && load<u8>(writtenEnd - 1) === DOLLAR;
+  const literalEnd = writtenEnd - <usize>endsInDollar;
+  const pattern = Lowered.end + RULE_PATTERN;
+  const kept = keptInPatterns(dialect);
+  let flags = endsInDollar ? RULE_ANCHORED : 0;
+  let end = Bytes.append(pattern, written, literalEnd - written);
+  let priority = writtenEnd - written;
+  if (ByteSet.skip(kept, written, literalEnd) !== literalEnd) {
+    end = respell(pattern, written, literalEnd, kept, (dialect & NORMALISES) !== 0);
+    if (end - pattern !== literalEnd - written || !Bytes.equal(pattern, written, end - pattern)) {
+      flags |= RULE_RESPELT;
+    }
+    priority = end - pattern + <usize>endsInDollar;
+    // A `$` inside is escaped only so that it meets both spellings: it still counts as one byte.
+    if (dialect & RESERVED_SPELLINGS) priority -= 2 * countDollars(written, literalEnd);
+  }
+  if (dialect & WHOLE_PATH_CLASSES) {
+    flags = RULE_ANCHORED | RULE_RESPELT;
+    priority = classOf(directive);
+  }
+  inline.always(closeRule(directive, end, priority, flags));
+
+  if (dialect & INDEX_PAGE_RULE && Directive.kind(directive) === ALLOW) {
+    addIndexPageRule(directive, pattern, end);
+  }
+  if (dialect & RESERVED_SPELLINGS) addQuerySpellings(directive, pattern, end, priority, flags);
+}
+
+/** Completes the rule whose pattern has been written up to `end`. */
+function closeRule(directive: usize, end: usize, priority: usize, flags: u32): void {
+  const rule = Lowered.end;
+  const pattern = rule + RULE_PATTERN;
+  const headEnd = Bytes.find(pattern, end, STAR);
+  const order =
+    ((<u32>(Directive.kind(directive) === ALLOW)) << ORDER_ALLOW_SHIFT) |
+    ((LAST_LINE - Directive.line(directive)) << ORDER_LINE_SHIFT) |
+    select<u32>(RULE_WILD, 0, headEnd < end) |
+    flags;
+  assert(end - pattern <= u16.MAX_VALUE && priority <= u16.MAX_VALUE, "a pattern is too long");
+  store<u16>(rule, headEnd - pattern, RULE_HEAD_LENGTH);
+  store<u32>(rule, order, RULE_ORDER);
+  store<u16>(rule, priority, RULE_PRIORITY);
+  end = writeByte(end, NUL);
+  if (flags & RULE_RESPELT) {
+    const written = directive + TEXT;
+    end = writeByte(Bytes.append(end, written, Directive.end(directive) - written), NUL);
+  }
+  Lowered.end = end;
+  Lowered.count++;
+}
+
+/** Adds a rule for the paths that end where this part of an earlier pattern ends. */
+function addExactRule(directive: usize, pattern: usize, end: usize, priority: usize): void {
+  const copy = Lowered.end + RULE_PATTERN;
+  memory.copy(copy, pattern, end - pattern);
+  closeRule(directive, copy + (end - pattern), priority, RULE_ANCHORED | RULE_RESPELT);
+}
+
+function countDollars(from: usize, end: usize): usize {
+  let count: usize = 0;
+  for (; from < end; from++) count += <usize>(load<u8>(from) === DOLLAR);
+  return count;
+}
+
+function classOf(directive: usize): usize {
+  if (Directive.kind(directive) !== ALLOW) return DISALLOW_CLASS;
+  const end = Directive.end(directive);
+  return Bytes.find(directive + TEXT, end, STAR) < end
+    ? WILDCARD_ALLOW_CLASS
+    : EXPLICIT_ALLOW_CLASS;
+}
+
+function addIndexPageRule(directive: usize, pattern: usize, end: usize): void {
+  let name = end;
+  while (name > pattern && load<u8>(name - 1) !== SLASH) name--;
+  if (name === pattern || end - name < INDEX_PAGE_LENGTH) return;
+  if (load<u64>(name) === INDEX_DOT_HT && load<u8>(name, 8) === LOWER_M) {
+    addExactRule(directive, pattern, name, name - pattern + 1);
+  }
+}
+
+/**
+ * Adds the pattern with its query's `:` and `/` all raw, and all escaped, where that is new. Each
+ * keeps the priority of the written one, so that a URL's spelling cannot change which rule wins.
+ */
+function addQuerySpellings(
+  directive: usize,
+  pattern: usize,
+  end: usize,
+  priority: usize,
+  flags: u32,
+): void {
+  const query = Bytes.find(pattern, end, QUESTION_MARK);
+  if (query === end) return;
+  for (let escaped = 0; escaped <= 1; escaped++) {
+    const copy = Lowered.end + RULE_PATTERN;
+    memory.copy(copy, pattern, query - pattern);
+    const copyEnd = respellQuery(copy + (query - pattern), query, end, <bool>escaped);
+    const isNew = copyEnd - copy !== end - pattern;
+    if (isNew) closeRule(directive, copyEnd, priority, flags | RULE_RESPELT);
+  }
+}
+
+function respellQuery(out: usize, from: usize, end: usize, escaped: bool): usize {
+  while (from < end) {
+    let byte = readEscape(from, end);
+    if (byte === COLON || byte === SLASH) {
+      from += ESCAPE_LENGTH;
+    } else {
+      byte = load<u8>(from++);
+    }
+    const escapes = escaped && (byte === COLON || byte === SLASH);
+    out = escapes ? writeEscape(out, byte) : writeByte(out, byte);
+  }
+  return out;
+}
+
+function lowerSelector(directive: usize): void {
+  const written = directive + TEXT;
+  const pattern = Lowered.end + RULE_PATTERN;
+  const lacksSlash = load<u8>(written) !== SLASH;
+  store<u8>(pattern, SLASH);
+  const end = Bytes.append(
+    pattern + <usize>lacksSlash,
+    written,
+    Directive.end(directive) - written,
+  );
+  const priority = end - pattern;
+  closeRule(directive, end, priority, lacksSlash ? RULE_RESPELT : 0);
+  if (priority > 1 && load<u8>(end - 1) === SLASH) {
+    addExactRule(directive, pattern, end - 1, priority);
+  }
+}

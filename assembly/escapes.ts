@@ -1,0 +1,96 @@
+import {
+  CASE_BIT,
+  DOT,
+  FIRST_NON_ASCII,
+  HYPHEN,
+  isDigit,
+  isLetter,
+  LOWER_A,
+  PERCENT,
+  TILDE,
+  UNDERSCORE,
+  UPPER_A,
+  ZERO,
+} from "./ascii";
+import { ByteSet, printableExcept } from "./byte-set";
+import { Bytes } from "./bytes";
+import { NORMALISES, RESERVED_SPELLINGS } from "./layout/dialects";
+
+export const NOT_AN_ESCAPE: u32 = 0x100;
+export const ESCAPE_LENGTH: usize = 3;
+
+// The bytes that each way of spelling leaves alone.
+const KEPT_BY_GOOGLE = printableExcept(memory.data(16), "%");
+const KEPT_BY_NORMALISER = printableExcept(memory.data(16), '% "<>[\\]^`{|}');
+const KEPT_IN_RFC_PATTERNS = printableExcept(memory.data(16), '% "<>[\\]^`{|}$');
+const KEPT_IN_RFC_PATHS = printableExcept(memory.data(16), '% "<>[\\]^`{|}$*');
+
+export function keptInPatterns(dialect: u32): usize {
+  if (!(dialect & NORMALISES)) return KEPT_BY_GOOGLE;
+  return dialect & RESERVED_SPELLINGS ? KEPT_IN_RFC_PATTERNS : KEPT_BY_NORMALISER;
+}
+
+export function keptInPaths(dialect: u32): usize {
+  return dialect & RESERVED_SPELLINGS ? KEPT_IN_RFC_PATHS : KEPT_BY_NORMALISER;
+}
+
+function hexValue(byte: u32): u32 {
+  if (isDigit(byte)) return byte - ZERO;
+  const letter = (byte | CASE_BIT) - LOWER_A;
+  return letter < 6 ? letter + 10 : NOT_AN_ESCAPE;
+}
+
+function hexDigit(value: u32): u32 {
+  return value < 10 ? ZERO + value : UPPER_A + value - 10;
+}
+
+/** The byte that a `%XX` at this place stands for, or NOT_AN_ESCAPE. */
+export function readEscape(at: usize, end: usize): u32 {
+  if (load<u8>(at) !== PERCENT || at + ESCAPE_LENGTH > end) return NOT_AN_ESCAPE;
+  return min((hexValue(load<u8>(at, 1)) << 4) | hexValue(load<u8>(at, 2)), NOT_AN_ESCAPE);
+}
+
+export function writeEscape(out: usize, byte: u32): usize {
+  store<u8>(out, PERCENT);
+  store<u8>(out, hexDigit(byte >> 4), 1);
+  store<u8>(out, hexDigit(byte & 15), 2);
+  return out + ESCAPE_LENGTH;
+}
+
+export function writeByte(out: usize, byte: u32): usize {
+  store<u8>(out, byte);
+  return out + 1;
+}
+
+function isUnreserved(byte: u32): bool {
+  if (isLetter(byte) || isDigit(byte)) return true;
+  return byte === HYPHEN || byte === DOT || byte === UNDERSCORE || byte === TILDE;
+}
+
+/**
+ * Copies a pattern or path to `out` in its one spelling, and gives the copy's end. Non-ASCII bytes
+ * are escaped and escapes go to upper case. To normalise is also to escape whatever is not in
+ * `kept`, and to decode unreserved characters.
+ */
+export function respell(out: usize, from: usize, end: usize, kept: usize, normalise: bool): usize {
+  while (from < end) {
+    const byte = <u32>load<u8>(from);
+    if (ByteSet.has(kept, byte)) {
+      const runEnd = ByteSet.skip(kept, from, end);
+      out = Bytes.append(out, from, runEnd - from);
+      from = runEnd;
+      continue;
+    }
+    const escaped = readEscape(from, end);
+    if (escaped !== NOT_AN_ESCAPE) {
+      out =
+        normalise && isUnreserved(escaped) ? writeByte(out, escaped) : writeEscape(out, escaped);
+      from += ESCAPE_LENGTH;
+    } else {
+      const escapes = byte >= FIRST_NON_ASCII || (normalise && byte !== PERCENT);
+      out = escapes ? writeEscape(out, byte) : writeByte(out, byte);
+      from++;
+    }
+  }
+  return out;
+}

@@ -1,0 +1,61 @@
+import { memoryGrew, outOfMemory } from "./host";
+import { HEAP, INPUT, INPUT_BYTES, SLACK } from "./layout/memory";
+
+const PAGE_BITS: usize = 16;
+/** Growing is slow, so memory grows by a quarter, but by no more than this beyond the need. */
+const MAX_SPARE_PAGES = 32;
+
+/** Everything from HEAP to here is kept. What lies above is the work area of the current call. */
+export let top: usize = HEAP;
+
+/** The body or parsed file that the host has copied in, and the first free byte after it. */
+export let stagedStart: usize = INPUT;
+export let stagedEnd: usize = INPUT;
+export let workStart: usize = HEAP;
+
+let usableEnd: usize = ((<usize>memory.size()) << PAGE_BITS) - SLACK;
+
+export function setTop(address: usize): void {
+  assert(__heap_base < INPUT, "static data overlaps the input buffer");
+  assert(address >= HEAP && address <= usableEnd, "the top is outside the heap");
+  top = address;
+}
+
+export function heapBytes(): usize {
+  return top - HEAP;
+}
+
+export function clearHeap(): void {
+  top = HEAP;
+}
+
+/** Makes memory usable up to `end`, with slack after it. */
+export function reserve(end: usize): void {
+  if (end > usableEnd) grow(end);
+}
+
+function grow(end: usize): void {
+  const pages = memory.size();
+  const missing = <i32>((end + SLACK) >> PAGE_BITS) + 1 - pages;
+  if (memory.grow(max(missing, min(pages >> 2, MAX_SPARE_PAGES))) < 0) outOfMemory();
+  usableEnd = ((<usize>memory.size()) << PAGE_BITS) - SLACK;
+  memoryGrew();
+}
+
+/** Makes room for `length` bytes of input, and says where the host should put them. */
+export function stage(length: usize): usize {
+  const fitsBuffer = length <= INPUT_BYTES;
+  stagedStart = fitsBuffer ? INPUT : top;
+  stagedEnd = stagedStart + length;
+  workStart = fitsBuffer ? top : stagedEnd + SLACK;
+  reserve(workStart);
+  return stagedStart;
+}
+
+export function workArea(): usize {
+  return workStart;
+}
+
+export function powerOfTwoBits(atLeast: u32): u32 {
+  return 32 - clz(max<u32>(atLeast, 2) - 1);
+}

@@ -1,0 +1,19 @@
+export { allocateImage, compile } from "./compile/compile";
+export { selectGroups } from "./compile/groups";
+export { clearHeap, heapBytes, stage, workArea } from "./heap";
+export { checkJoined, checkLines } from "./match/batch";
+export { winningRule } from "./match/decide";
+export { check } from "./match/target";
+export { checkIfCanonical } from "./origins/canonical";
+export { peek, peekLines } from "./origins/peek";
+export {
+  addOrigin,
+  findOrigin,
+  imageOf,
+  openOrigins,
+  originBytes,
+  originCount,
+  removeEntry,
+} from "./origins/table";
+export { lastNotices, pack } from "./parse/pack";
+export { readSpan } from "./parse/spans";

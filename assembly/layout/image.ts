@@ -1,0 +1,48 @@
+// An image is one agent's rules, ready to match. All offsets are relative, so it can be copied.
+//
+//   | header | rule | rule | ... | index, as the tier lays it out |
+
+export const IMAGE_SIZE: usize = 0; // u32
+export const IMAGE_RULES_END: usize = 4; // u32
+export const IMAGE_RULE_COUNT: usize = 8; // u32
+export const IMAGE_DIALECT: usize = 12; // u16
+export const IMAGE_TIER: usize = 14; // u8
+export const IMAGE_DEFAULT_VERDICT: usize = 15; // u8
+export const IMAGE_RULES: usize = 16;
+
+/** No index: there are too few rules to gain from one. */
+export const TIER_LIST: u8 = 0;
+/** No index yet: the caller should compile again once the file has been asked enough. */
+export const TIER_DEFERRED: u8 = 1;
+export const TIER_VECTOR: u8 = 2;
+export const TIER_HASH: u8 = 3;
+
+/** The most rules, and the most of them with no literal head, that the vector tier takes. */
+export const MAX_VECTOR_RULES: u32 = 256;
+export const MAX_FLOATING_RULES: u32 = 96;
+/** Without the vector tier, more rules than this get the hash tier. */
+export const MAX_LIST_RULES: u32 = 12;
+
+// The one rule form that every dialect lowers to:
+//
+//   0          2                                        6              8
+//   | u16 head | u32 allow:1 LAST_LINE-line:27 flags:4  | u16 priority | pattern NUL [written NUL]
+//
+// Read as one little-endian u64, the header is the rule's rank: a higher priority wins, then Allow,
+// then the earlier line. The head is the pattern up to its first `*`.
+
+export const RULE_HEAD_LENGTH: usize = 0;
+export const RULE_ORDER: usize = 2;
+export const RULE_PRIORITY: usize = 6;
+export const RULE_PATTERN: usize = 8;
+
+export const ORDER_ALLOW_SHIFT: u32 = 31;
+export const ORDER_LINE_SHIFT: u32 = 4;
+export const LAST_LINE: u32 = (1 << 27) - 1;
+
+/** The pattern must reach the end of the path. Its text leaves the `$` out. */
+export const RULE_ANCHORED: u32 = 1;
+/** The pattern has a `*`. */
+export const RULE_WILD: u32 = 2;
+/** The file spells the pattern another way, and that spelling follows it. */
+export const RULE_RESPELT: u32 = 4;

@@ -1,0 +1,24 @@
+// The files of layout/ hold only constants, so that the bindings import the same definitions.
+//
+//   0        INPUT      VERDICTS    PATH     PREFIX_STATES  HEAP        top
+//   | static | targets, | one byte  | a path | for the hash | images or | work area,
+//   | data   | or a     | for each  | being  | index        | origins   | grown on demand
+//   |        | body     | line      | respelt|              |           |
+
+export const MAX_TARGET_BYTES: usize = 65536;
+export const MAX_LINE_BYTES: usize = 16663;
+
+/** Vector loops read, and copies write, up to this far past the end of their data. */
+export const SLACK: usize = 256;
+
+const ESCAPE_BYTES: usize = 3;
+
+export const INPUT: usize = 8192;
+export const INPUT_BYTES: usize = 2 * MAX_TARGET_BYTES;
+export const VERDICTS: usize = INPUT + INPUT_BYTES + SLACK;
+export const PATH: usize = VERDICTS + INPUT_BYTES + SLACK;
+export const PREFIX_STATES: usize = PATH + ESCAPE_BYTES * MAX_TARGET_BYTES + SLACK;
+export const HEAP: usize = PREFIX_STATES + MAX_TARGET_BYTES;
+
+/** No path is in use while groups are selected, so the agent's name borrows that buffer. */
+export const AGENT_NAME: usize = PATH;

@@ -1,0 +1,43 @@
+import { CR, HASH, LF, SPACE, skipBlanks } from "../ascii";
+import { Bytes } from "../bytes";
+import { INPUT, INPUT_BYTES, MAX_TARGET_BYTES, VERDICTS } from "../layout/memory";
+import { INVALID } from "../layout/verdict";
+import { judgeTarget } from "./target";
+
+/** Judges each line of the input buffer into VERDICTS, and gives their number. */
+export function checkLines(image: usize, length: usize): usize {
+  return checkEach(image, INPUT + length, true);
+}
+
+/** The same for targets joined by LF, where an empty one or a final CR is part of the question. */
+export function checkJoined(image: usize, length: usize): usize {
+  store<u8>(INPUT + length, LF);
+  return checkEach(image, INPUT + length + 1, false);
+}
+
+function checkEach(image: usize, inputEnd: usize, asLines: bool): usize {
+  assert(inputEnd <= INPUT + INPUT_BYTES + 1, "the batch is too long");
+  let verdict = VERDICTS;
+  for (let start = INPUT; start < inputEnd; verdict++) {
+    const stop = Bytes.findEither(start, inputEnd, LF, HASH);
+    const lineEnd = load<u8>(stop) === HASH ? findLineFeed(stop, inputEnd) : stop;
+    const end = asLines ? inline.always(dropCarriageReturn(start, lineEnd, inputEnd)) : lineEnd;
+    const isBlank =
+      asLines && (start === end || (load<u8>(start) <= SPACE && skipBlanks(start, end) === end));
+    if (isBlank || end - start > MAX_TARGET_BYTES) store<u8>(verdict, INVALID);
+    else store<u8>(verdict, inline.always(judgeTarget(image, start, min(stop, end), end)));
+    start = lineEnd + 1;
+  }
+  return verdict - VERDICTS;
+}
+
+export function findLineFeed(from: usize, end: usize): usize {
+  return Bytes.find(from, end, LF);
+}
+
+/** The end of a line's text. A CR is dropped only before an LF. */
+export function dropCarriageReturn(start: usize, lineEnd: usize, inputEnd: usize): usize {
+  return load<u8>(lineEnd - 1) === CR && lineEnd > start && lineEnd < inputEnd
+    ? lineEnd - 1
+    : lineEnd;
+}

@@ -1,0 +1,103 @@
+import { NUL } from "../ascii";
+import { Bytes, VECTOR } from "../bytes";
+import { RULE_ANCHORED, RULE_PATTERN, RULE_WILD } from "../layout/image";
+import { Rule } from "../rule";
+import { findInPositionSets } from "./position-sets";
+
+export const NO_RULE: usize = 0;
+
+/** One check in progress. An index offers it candidates in any order, and the best match stays. */
+export class Contest {
+  static winner: usize = NO_RULE;
+  static winningRank: u64 = 0;
+  /**
+   * Roughly the vector steps that the check may still spend. Once it is negative, searches give up
+   * and the check is finished with position sets, whose cost no input can raise.
+   */
+  static effortLeft: i32 = 0;
+  static usesPositionSets: bool = false;
+
+  @inline static consider(rule: usize, path: usize, end: usize): void {
+    const headLength = Rule.headLength(rule);
+    const rest = path + headLength;
+    if (rest <= end && Bytes.equal(rule + RULE_PATTERN, path, headLength)) {
+      const rank = Rule.rank(rule);
+      if (
+        rank > Contest.winningRank &&
+        (!Rule.has(rule, RULE_WILD | RULE_ANCHORED) || matchesAfterHead(rule, rest, end))
+      ) {
+        Contest.winner = rule;
+        Contest.winningRank = rank;
+      }
+    }
+  }
+}
+
+/** Taking each segment at its first occurrence leaves the most room for the rest: no backtracking. */
+function matchesAfterHead(rule: usize, from: usize, end: usize): bool {
+  if (!Rule.has(rule, RULE_WILD)) return from === end;
+  let segmentEnd = Rule.headEnd(rule);
+  do {
+    const previousEnd = segmentEnd;
+    const segment = Rule.skipStars(segmentEnd);
+    segmentEnd = Rule.segmentEnd(segment);
+    const length = segmentEnd - segment;
+    Contest.effortLeft -= <i32>(1 + (segment - previousEnd) + length / VECTOR);
+    if (length === 0) return true;
+    if (from + length > end) return false;
+    if (Rule.has(rule, RULE_ANCHORED) && load<u8>(segmentEnd) === NUL) {
+      return Bytes.equal(segment, end - length, length);
+    }
+    const found = Contest.usesPositionSets
+      ? findInPositionSets(segment, length, from, end)
+      : findSegment(segment, length, from, end);
+    if (found >= end) return false;
+    from = found + length;
+  } while (load<u8>(segmentEnd) !== NUL);
+  return true;
+}
+
+/** The first place of a segment, or `end`. Only places with its first and last byte are compared. */
+function findSegment(segment: usize, length: usize, from: usize, end: usize): usize {
+  const lastPlace = end - length;
+  const comparisonEffort = <i32>(2 + length / VECTOR);
+  let effort = Contest.effortLeft;
+  let found = end;
+  if (ASC_FEATURE_SIMD) {
+    const first = v128.load8_splat(segment);
+    const last = v128.load8_splat(segment + length - 1);
+    for (; from <= lastPlace && effort >= 0; from += 2 * VECTOR, effort -= 2) {
+      let places =
+        inline.always(placesIn(from, length, first, last)) |
+        (inline.always(placesIn(from + VECTOR, length, first, last)) << 16);
+      for (; places !== 0; places &= places - 1) {
+        const place = from + ctz(places);
+        if (place > lastPlace) break;
+        effort -= comparisonEffort;
+        if (Bytes.equal(segment, place, length)) {
+          found = place;
+          break;
+        }
+      }
+      if (found !== end) break;
+    }
+  } else {
+    const first = load<u8>(segment);
+    const last = load<u8>(segment + length - 1);
+    for (; from <= lastPlace && effort >= 0; from++, effort--) {
+      if (load<u8>(from) !== first || load<u8>(from + length - 1) !== last) continue;
+      effort -= comparisonEffort;
+      if (Bytes.equal(segment, from, length)) {
+        found = from;
+        break;
+      }
+    }
+  }
+  Contest.effortLeft = effort;
+  return found;
+}
+
+function placesIn(block: usize, length: usize, first: v128, last: v128): u32 {
+  const starts = i8x16.eq(v128.load(block), first);
+  return i8x16.bitmask(v128.and(starts, i8x16.eq(v128.load(block + length - 1), last)));
+}

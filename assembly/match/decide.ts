@@ -1,0 +1,59 @@
+import {
+  IMAGE_DEFAULT_VERDICT,
+  IMAGE_RULE_COUNT,
+  IMAGE_RULES,
+  IMAGE_TIER,
+  ORDER_ALLOW_SHIFT,
+  RULE_ORDER,
+  TIER_HASH,
+  TIER_VECTOR,
+} from "../layout/image";
+import { Rule } from "../rule";
+import { Contest, NO_RULE } from "./contest";
+import { searchHashIndex } from "./hash-index";
+import { buildPositionSets } from "./position-sets";
+import { searchVectorIndex } from "./vector-index";
+
+// A check may spend about what position sets would cost it anyway.
+const BASE_EFFORT: u32 = 4096;
+const EFFORT_PER_RULE: u32 = 8;
+const EFFORT_PER_PATH_BYTE: u32 = 16;
+
+/** The verdict on a path that is already in the dialect's spelling. */
+export function decide(image: usize, path: usize, end: usize): i32 {
+  Contest.winner = NO_RULE;
+  Contest.winningRank = 0;
+  Contest.effortLeft =
+    BASE_EFFORT +
+    EFFORT_PER_RULE * load<u32>(image, IMAGE_RULE_COUNT) +
+    EFFORT_PER_PATH_BYTE * <u32>(end - path);
+  const tier = load<u8>(image, IMAGE_TIER);
+  if (ASC_FEATURE_SIMD && tier === TIER_VECTOR) inline.always(searchVectorIndex(image, path, end));
+  else if (tier === TIER_HASH) searchHashIndex(image, path, end);
+  else offerEveryRule(image, path, end);
+  if (Contest.effortLeft < 0) finishWithPositionSets(image, path, end);
+
+  const rank = Contest.winningRank;
+  const ruleVerdict = <i32>(rank >> (8 * RULE_ORDER + ORDER_ALLOW_SHIFT)) & 1;
+  return select<i32>(ruleVerdict, load<u8>(image, IMAGE_DEFAULT_VERDICT), rank !== 0);
+}
+
+/** The address of the rule that decided the last check, or zero. */
+export function winningRule(): usize {
+  return Contest.winner;
+}
+
+function offerEveryRule(image: usize, path: usize, end: usize): void {
+  const rulesEnd = Rule.endOfAll(image);
+  for (let rule = image + IMAGE_RULES; rule < rulesEnd; rule = Rule.next(rule)) {
+    Contest.consider(rule, path, end);
+  }
+}
+
+/** A search that gave up may have missed a match but never invents one, so the winner can stay. */
+function finishWithPositionSets(image: usize, path: usize, end: usize): void {
+  buildPositionSets(path, end);
+  Contest.usesPositionSets = true;
+  offerEveryRule(image, path, end);
+  Contest.usesPositionSets = false;
+}

@@ -1,0 +1,113 @@
+import { COLON, HASH, QUESTION_MARK, SEMICOLON, SLASH, startsWithWord, TAB } from "../ascii";
+import { ByteSet } from "../byte-set";
+import { Bytes } from "../bytes";
+import {
+  ESCAPE_LENGTH,
+  keptInPaths,
+  NOT_AN_ESCAPE,
+  readEscape,
+  respell,
+  writeByte,
+} from "../escapes";
+import { NORMALISES, ROBOTS_TXT_ALLOWED, SELECTORS } from "../layout/dialects";
+import { IMAGE_DIALECT } from "../layout/image";
+import { INPUT, MAX_TARGET_BYTES, PATH } from "../layout/memory";
+import { ALLOWED } from "../layout/verdict";
+import { Contest, NO_RULE } from "./contest";
+import { decide } from "./decide";
+
+const TWO_SLASHES: u16 = 0x2f2f;
+const HTTPS_PREFIX: u64 = 0x2f2f3a7370747468; // "https://"
+const HTTP_PREFIX: u64 = 0x2f2f3a70747468; // "http://"
+const GOPHER_PREFIX = "gopher://";
+
+const SLASH_ROBOTS_DOT: u64 = 0x2e73746f626f722f; // "/robots."
+const DOT_TXT: u32 = 0x7478742e; // ".txt"
+const ROBOTS_TXT_LENGTH: usize = 11;
+
+/** The verdict on the target in the input buffer. */
+export function check(image: usize, length: usize): i32 {
+  assert(length <= MAX_TARGET_BYTES, "the target is too long");
+  const end = INPUT + length;
+  return inline.always(judgeTarget(image, INPUT, Bytes.find(INPUT, end, HASH), end));
+}
+
+/** `fragment` is the target's first `#`, or its end. The byte before the target may be overwritten. */
+export function judgeTarget(image: usize, start: usize, fragment: usize, end: usize): i32 {
+  if (load<u16>(image, IMAGE_DIALECT) & SELECTORS)
+    return judgeSelector(image, start, fragment, end);
+  let host = inline.always(skipWebScheme(start));
+  if (host === start || host > fragment) host = skipAnyScheme(start, fragment);
+  let path = inline.always(findPathStart(host, fragment));
+  if (path === fragment || load<u8>(path) !== SLASH) store<u8>(--path, SLASH);
+  return inline.always(judgePath(image, path, fragment));
+}
+
+/** Past `https://` or `http://`, or else `start`. */
+export function skipWebScheme(start: usize): usize {
+  const word = load<u64>(start);
+  const httpLength = select<usize>(7, 0, word << 8 === HTTP_PREFIX << 8);
+  return start + select<usize>(8, httpLength, word === HTTPS_PREFIX);
+}
+
+function skipAnyScheme(start: usize, end: usize): usize {
+  if (start + 2 <= end && load<u16>(start) === TWO_SLASHES) start += 2;
+  const stop = findPathStart(start, end);
+  const endsScheme =
+    stop > start &&
+    stop + 2 <= end &&
+    load<u8>(stop - 1) === COLON &&
+    load<u16>(stop) === TWO_SLASHES;
+  return endsScheme ? stop + 2 : start;
+}
+
+function findPathStart(from: usize, end: usize): usize {
+  return Bytes.findAny(from, end, SLASH, QUESTION_MARK, SEMICOLON, SLASH);
+}
+
+/** The verdict on a path and query, which start with a slash. */
+export function judgePath(image: usize, path: usize, end: usize): i32 {
+  const dialect = <u32>load<u16>(image, IMAGE_DIALECT);
+  if (dialect & NORMALISES) {
+    const kept = keptInPaths(dialect);
+    if (ByteSet.skip(kept, path, end) !== end) {
+      end = respell(PATH, path, end, kept, true);
+      path = PATH;
+    }
+    if (dialect & ROBOTS_TXT_ALLOWED && isRobotsTxt(path, end)) {
+      Contest.winner = NO_RULE;
+      return ALLOWED;
+    }
+  }
+  return decide(image, path, end);
+}
+
+function isRobotsTxt(path: usize, end: usize): bool {
+  return (
+    load<u64>(path) === SLASH_ROBOTS_DOT &&
+    end - path === ROBOTS_TXT_LENGTH &&
+    load<u32>(end - 4) === DOT_TXT
+  );
+}
+
+function judgeSelector(image: usize, start: usize, fragment: usize, end: usize): i32 {
+  if (startsWithWord(start, end, GOPHER_PREFIX)) {
+    const slash = Bytes.find(start + <usize>GOPHER_PREFIX.length, fragment, SLASH);
+    end = percentDecode(PATH, min(slash + 1, fragment), fragment);
+    // The first byte is the item type.
+    start = PATH + 1;
+    end = max(start, end);
+  }
+  end = Bytes.find(start, end, TAB);
+  if (start === end || load<u8>(start) !== SLASH) store<u8>(--start, SLASH);
+  return decide(image, start, end);
+}
+
+function percentDecode(out: usize, from: usize, end: usize): usize {
+  while (from < end) {
+    const escaped = readEscape(from, end);
+    out = writeByte(out, escaped === NOT_AN_ESCAPE ? load<u8>(from) : escaped);
+    from += escaped === NOT_AN_ESCAPE ? 1 : ESCAPE_LENGTH;
+  }
+  return out;
+}

@@ -1,0 +1,125 @@
+import { COLON, CR, LESS_THAN, LF, NUL, STAR, skipBlanks } from "../ascii";
+import { Bytes } from "../bytes";
+import { reserve, stagedStart, workStart } from "../heap";
+import { ANY_DIRECTIVE_ENDS_AGENTS, DISALLOW_ONLY } from "../layout/dialects";
+import {
+  ALLOW,
+  CRAWL_DELAY,
+  DISALLOW,
+  EXTENSION,
+  GLOBAL_EXTENSION,
+  GROUP,
+  GROUP_HEADER_BYTES,
+  GROUP_SELECTED,
+  GROUP_SIZE,
+  MALFORMED,
+  NOTICE_HTML,
+  NOTICE_TRUNCATED,
+  NOTICE_UTF16,
+  SITEMAP,
+  TEXT,
+  USER_AGENT,
+} from "../layout/directive";
+import { Directive } from "./directive";
+import { Line, readLine, skipByteOrderMark } from "./tokenizer";
+
+const UTF16_LITTLE_ENDIAN: u16 = 0xfeff;
+const UTF16_BIG_ENDIAN: u16 = 0xfffe;
+const NO_GROUP: usize = 0;
+
+let notices: u32 = 0;
+let openGroup: usize = NO_GROUP;
+
+export function lastNotices(): u32 {
+  return notices;
+}
+
+/**
+ * Turns the staged body into directive records in the work area, and gives their size.
+ * A body over the limit must be staged with at least one byte past it.
+ */
+export function pack(length: usize, maxBytes: usize, dialect: u32): usize {
+  const body = stagedStart;
+  let end = body + length;
+  const firstUnit = length >= 2 ? load<u16>(body) : 0;
+  notices = firstUnit === UTF16_LITTLE_ENDIAN || firstUnit === UTF16_BIG_ENDIAN ? NOTICE_UTF16 : 0;
+  const start = skipByteOrderMark(body, end);
+  const firstMark = skipBlanks(start, end);
+  const looksLikeMarkup = firstMark < end && load<u8>(firstMark) === LESS_THAN;
+  if (length > maxBytes) {
+    notices |= NOTICE_TRUNCATED;
+    end = body + maxBytes;
+    while (end > body && load<u8>(end) !== LF && load<u8>(end) !== CR) end--;
+  }
+  store<u8>(end, LF);
+
+  openGroup = NO_GROUP;
+  const packedEnd = packLines(start, end, dialect);
+  closeGroup(packedEnd);
+  if (looksLikeMarkup && openGroup === NO_GROUP) notices |= NOTICE_HTML;
+  return packedEnd - workStart;
+}
+
+function packLines(start: usize, end: usize, dialect: u32): usize {
+  let out = workStart;
+  let seenAgent = false;
+  let inAgentRun = false;
+  for (let line: u32 = 1; start < end; line++) {
+    const lineStart = start;
+    start = inline.always(readLine(start, end, dialect));
+    let kind = Line.kind;
+    if (kind >= MALFORMED) continue;
+    // The slack covers the headers of the record and of a group that it opens.
+    inline.always(reserve(out + (start - lineStart)));
+
+    if (kind <= ALLOW) {
+      inAgentRun = false;
+      if (openGroup === NO_GROUP) {
+        if (!(dialect & DISALLOW_ONLY)) continue;
+        out = startStarGroup(out, line);
+      }
+    } else if (kind === USER_AGENT) {
+      if (!inAgentRun) out = startGroup(out, line);
+      inAgentRun = true;
+      seenAgent = true;
+    } else {
+      if (dialect & ANY_DIRECTIVE_ENDS_AGENTS && !isProse(kind)) inAgentRun = false;
+      if (kind === SITEMAP && Line.valueStart === Line.valueEnd) continue;
+      if (!seenAgent && (kind === CRAWL_DELAY || kind === EXTENSION)) kind = GLOBAL_EXTENSION;
+    }
+
+    let text = out + TEXT;
+    if (kind >= EXTENSION) text = appendKey(text);
+    text = Bytes.append(text, Line.valueStart, Line.valueEnd - Line.valueStart);
+    out = Directive.close(out, text, kind, line);
+  }
+  return out;
+}
+
+/** Two words with no colon read as an extension, but are more likely a stray remark. */
+function isProse(kind: u32): bool {
+  return kind === EXTENSION && load<u8>(skipBlanks(Line.keyEnd, Line.valueStart)) !== COLON;
+}
+
+function appendKey(text: usize): usize {
+  const keyEnd = Bytes.append(text, Line.keyStart, Line.keyEnd - Line.keyStart);
+  store<u8>(keyEnd, NUL);
+  return keyEnd + 1;
+}
+
+function closeGroup(end: usize): void {
+  if (openGroup !== NO_GROUP) store<u32>(openGroup, end - openGroup, GROUP_SIZE);
+}
+
+function startGroup(out: usize, line: u32): usize {
+  closeGroup(out);
+  openGroup = out;
+  store<bool>(out, false, GROUP_SELECTED);
+  return Directive.close(out, out + GROUP_HEADER_BYTES, GROUP, line);
+}
+
+function startStarGroup(out: usize, line: u32): usize {
+  const agent = startGroup(out, line);
+  store<u8>(agent, STAR, TEXT);
+  return Directive.close(agent, agent + TEXT + 1, USER_AGENT, line);
+}

@@ -1,0 +1,33 @@
+import { LF } from "../ascii";
+import { stagedStart } from "../heap";
+import { GOOGLE } from "../layout/dialects";
+import { VERDICTS } from "../layout/memory";
+import {
+  SPAN_CONTENT_END,
+  SPAN_END,
+  SPAN_KEY_END,
+  SPAN_KEY_START,
+  SPAN_KIND,
+  SPAN_START,
+  SPAN_VALUE_END,
+  SPAN_VALUE_START,
+} from "../layout/span";
+import { Line, readLine, skipByteOrderMark } from "./tokenizer";
+
+/** Reports the line of the staged body that starts at `offset`, and gives the next line's offset. */
+export function readSpan(offset: usize, bodyLength: usize): usize {
+  const body = stagedStart;
+  const bodyEnd = body + bodyLength;
+  store<u8>(bodyEnd, LF);
+  const start = offset === 0 ? skipByteOrderMark(body, bodyEnd) : body + offset;
+  const next = readLine(start, bodyEnd, GOOGLE);
+  store<u32>(VERDICTS + SPAN_KIND, Line.kind);
+  store<u32>(VERDICTS + SPAN_START, start - body);
+  store<u32>(VERDICTS + SPAN_KEY_START, Line.keyStart - body);
+  store<u32>(VERDICTS + SPAN_KEY_END, Line.keyEnd - body);
+  store<u32>(VERDICTS + SPAN_VALUE_START, Line.valueStart - body);
+  store<u32>(VERDICTS + SPAN_VALUE_END, Line.valueEnd - body);
+  store<u32>(VERDICTS + SPAN_CONTENT_END, Line.contentEnd - body);
+  store<u32>(VERDICTS + SPAN_END, Line.end - body);
+  return next - body;
+}

@@ -1,0 +1,58 @@
+import { NUL, STAR } from "./ascii";
+import { Bytes } from "./bytes";
+import {
+  IMAGE_RULES_END,
+  RULE_HEAD_LENGTH,
+  RULE_ORDER,
+  RULE_PATTERN,
+  RULE_RESPELT,
+  RULE_WILD,
+} from "./layout/image";
+
+/** A pattern always ends at a NUL, so searches in one need no other bound. */
+const NO_BOUND: usize = usize.MAX_VALUE;
+
+/** Reads the rules of layout/image.ts. */
+export class Rule {
+  @inline static endOfAll(image: usize): usize {
+    return image + <usize>load<u32>(image, IMAGE_RULES_END);
+  }
+
+  @inline static rank(rule: usize): u64 {
+    return load<u64>(rule);
+  }
+
+  @inline static has(rule: usize, flags: u32): bool {
+    return (load<u32>(rule, RULE_ORDER) & flags) !== 0;
+  }
+
+  @inline static headLength(rule: usize): usize {
+    return <usize>load<u16>(rule, RULE_HEAD_LENGTH);
+  }
+
+  /** The first `*` of the pattern, or its closing NUL. */
+  @inline static headEnd(rule: usize): usize {
+    return rule + RULE_PATTERN + Rule.headLength(rule);
+  }
+
+  /** From a `*`, the start of the next segment, or the closing NUL. */
+  @inline static skipStars(at: usize): usize {
+    while (load<u8>(at) === STAR) at++;
+    return at;
+  }
+
+  @inline static segmentEnd(segment: usize): usize {
+    return Bytes.findEither(segment, NO_BOUND, STAR, NUL);
+  }
+
+  @inline static next(rule: usize): usize {
+    let end = Rule.headEnd(rule);
+    if (Rule.has(rule, RULE_WILD)) end = findNul(end);
+    if (Rule.has(rule, RULE_RESPELT)) end = findNul(end + 1);
+    return end + 1;
+  }
+}
+
+function findNul(from: usize): usize {
+  return Bytes.find(from, NO_BOUND, NUL);
+}

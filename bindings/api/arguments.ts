@@ -1,0 +1,112 @@
+import { MAX_TARGET_BYTES } from "../../assembly/layout/memory.js";
+import { DEFAULT_MAX_BYTES, LARGEST_MAX_BYTES } from "./constants.js";
+import type { Agent, Dialect, ParseOptions } from "./types.js";
+
+export const DIALECTS: readonly Dialect[] = ["google", "rfc9309", "robots2", "gopher"];
+
+export interface Settings {
+  readonly dialect: Dialect;
+  readonly maxBytes: number;
+}
+
+const DEFAULT_SETTINGS: Settings = { dialect: "google", maxBytes: DEFAULT_MAX_BYTES };
+
+/** The built-in tag, unlike `instanceof`, also knows values from another realm. */
+function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}
+
+export function wrongType(name: string, expected: string, value: unknown): TypeError {
+  const actual =
+    typeof value === "object" && value !== null
+      ? tagOf(value)
+      : value === null
+        ? "null"
+        : typeof value;
+  return new TypeError(`${name} must be ${expected}, not ${actual}`);
+}
+
+export function targetTooLong(): RangeError {
+  return new RangeError(`target is longer than ${MAX_TARGET_BYTES} bytes of UTF-8`);
+}
+
+function isBytes(value: unknown): value is Uint8Array {
+  return value instanceof Uint8Array || tagOf(value) === "Uint8Array";
+}
+
+export function checkBody(body: unknown): string | Uint8Array {
+  if (typeof body === "string" || isBytes(body)) return body;
+  if (tagOf(body) === "ArrayBuffer") return new Uint8Array(body as ArrayBuffer);
+  throw wrongType("body", "a string, a Uint8Array or an ArrayBuffer", body);
+}
+
+export function checkLines(lines: unknown): Uint8Array {
+  if (isBytes(lines)) return lines;
+  throw wrongType("lines", "a Uint8Array", lines);
+}
+
+export function checkTarget(target: unknown, name = "target"): string {
+  if (typeof target === "string") return target;
+  if (tagOf(target) === "URL") return (target as URL).href;
+  throw wrongType(name, "a string or a URL", target);
+}
+
+export function checkTargets(targets: unknown): readonly string[] {
+  if (!Array.isArray(targets)) throw wrongType("targets", "an array", targets);
+  for (let index = 0; index < targets.length; index++) {
+    if (typeof targets[index] !== "string") {
+      return Array.from(targets, (target, place) => checkTarget(target, `targets[${place}]`));
+    }
+  }
+  return targets;
+}
+
+export function checkAgent(agent: unknown): Agent {
+  return typeof agent === "string" ? agent : checkAgentList(agent);
+}
+
+function checkAgentList(agent: unknown): Agent {
+  if (!Array.isArray(agent)) throw wrongType("agent", "a string or an array of strings", agent);
+  for (let index = 0; index < agent.length; index++) {
+    if (typeof agent[index] !== "string")
+      throw wrongType(`agent[${index}]`, "a string", agent[index]);
+  }
+  return agent;
+}
+
+export function checkDialect(dialect: unknown = DEFAULT_SETTINGS.dialect): Dialect {
+  if (DIALECTS.includes(dialect as Dialect)) return dialect as Dialect;
+  const known = `one of ${DIALECTS.map((name) => `"${name}"`).join(", ")}`;
+  if (typeof dialect !== "string") throw wrongType("dialect", known, dialect);
+  throw new TypeError(`dialect must be ${known}, not ${JSON.stringify(dialect)}`);
+}
+
+export function checkOptionNames(options: unknown, known: readonly string[]): void {
+  if (tagOf(options) !== "Object") throw wrongType("options", "an object", options);
+  for (const name of Object.keys(options as object)) {
+    if (!known.includes(name)) {
+      throw new TypeError(`unknown option ${JSON.stringify(name)}: expected ${known.join(", ")}`);
+    }
+  }
+}
+
+export function checkWholeNumber(
+  name: string,
+  value: unknown,
+  least: number,
+  most: number,
+): number {
+  if (typeof value !== "number") throw wrongType(name, "a number", value);
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  throw new RangeError(`${name} must be a whole number from ${least} to ${most}, not ${value}`);
+}
+
+export function checkParseOptions(options: ParseOptions | undefined): Settings {
+  if (options === undefined) return DEFAULT_SETTINGS;
+  checkOptionNames(options, ["dialect", "maxBytes"]);
+  const { dialect, maxBytes = DEFAULT_MAX_BYTES } = options;
+  return {
+    dialect: checkDialect(dialect),
+    maxBytes: checkWholeNumber("maxBytes", maxBytes, 0, LARGEST_MAX_BYTES),
+  };
+}

@@ -1,0 +1,21 @@
+/** What a batch says of each target. */
+export const Verdict = Object.freeze({
+  Disallowed: 0,
+  Allowed: 1,
+  Unknown: 2,
+  Invalid: 3,
+} as const);
+export type Verdict = (typeof Verdict)[keyof typeof Verdict];
+
+/** In place of an agent: the lines before the first User-agent line. */
+export const GLOBAL: unique symbol = Symbol.for("robotstxt-wasm.GLOBAL");
+
+export const MEBIBYTE = 2 ** 20;
+export const DEFAULT_MAX_BYTES = 4 * MEBIBYTE;
+export const LARGEST_MAX_BYTES = 64 * MEBIBYTE;
+
+/** UTF-8 needs at most this many bytes for one UTF-16 unit. */
+export const MAX_BYTES_PER_UNIT = 3;
+
+/** Room past `maxBytes` for one whole character, whose presence shows that the body goes on. */
+export const LOOKAHEAD_BYTES = 4;

@@ -1,0 +1,13 @@
+export { GLOBAL, Verdict } from "./constants.js";
+export {
+  allowed,
+  allowedLines,
+  allowedMany,
+  crawlDelay,
+  extensions,
+  fetchSemantics,
+  matchedRule,
+  sitemaps,
+  validUserAgent,
+} from "./functions.js";
+export type * from "./types.js";

@@ -1,0 +1,11 @@
+export const LF = 0x0a;
+export const CR = 0x0d;
+
+export const encoder: InstanceType<typeof TextEncoder> = new TextEncoder();
+
+// A U+FEFF that starts a value is part of that value.
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+export function decode(bytes: Uint8Array, start = 0, end = bytes.length): string {
+  return decoder.decode(bytes.subarray(start, end));
+}

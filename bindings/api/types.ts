@@ -1,0 +1,47 @@
+/** A URL, or a path that starts with one `/`. It is matched as given: the caller escapes it. */
+export type Target = string | URL;
+
+/** A product token, or a list of them, of which the first that has a group of its own wins. */
+export type Agent = string | readonly string[];
+
+export type Dialect = "google" | "rfc9309" | "robots2" | "gopher";
+
+/** The bytes of a robots.txt file. A string stands for its UTF-8. */
+export type Body = string | Uint8Array | ArrayBuffer;
+
+export interface ParseOptions {
+  /** @default "google" */
+  dialect?: Dialect | undefined;
+  /** Only whole lines within this many bytes are read. At most 64 MiB. @default 4 MiB */
+  maxBytes?: number | undefined;
+}
+
+/** Unknown directives: lower-case names, raw values in file order. It has no prototype. */
+export type Extensions = Readonly<Record<string, readonly string[]>>;
+
+export interface Rule {
+  readonly action: "allow" | "disallow";
+  /** As the file has it, less comment and surrounding blanks. */
+  readonly pattern: string;
+  /** Counted from 1. */
+  readonly line: number;
+}
+
+export interface Group {
+  readonly userAgents: string[];
+  readonly rules: Rule[];
+  readonly crawlDelays: string[];
+  readonly extensions: Extensions;
+}
+
+export type Notice = "truncated" | "utf-16" | "html";
+
+/** A parsed file. It is frozen, and needs no freeing. */
+export interface RobotsTxt {
+  readonly groups: readonly Group[];
+  readonly sitemaps: readonly string[];
+  readonly globalExtensions: Extensions;
+  readonly notices: readonly Notice[];
+}
+
+export type FetchSemantics = "parseBody" | "allowAll" | "disallowAll";

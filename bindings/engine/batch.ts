@@ -1,0 +1,85 @@
+import { INPUT, INPUT_BYTES, VERDICTS } from "../../assembly/layout/memory.js";
+import { Verdict } from "../api/constants.js";
+import { encoder, LF } from "../api/text.js";
+import { type Instance, TOO_LONG } from "./instance.js";
+
+/** Enough targets to spread the cost of a call thin, and few enough to fit the input buffer. */
+const TARGETS_PER_CALL = 512;
+
+/** A verdict for each target. They cross into wasm joined, since each crossing costs a check. */
+export function checkMany(
+  instance: Instance,
+  image: number,
+  targets: readonly string[],
+): Uint8Array {
+  const verdicts = new Uint8Array(targets.length);
+  for (let first = 0; first < targets.length; first += TARGETS_PER_CALL) {
+    const end = Math.min(first + TARGETS_PER_CALL, targets.length);
+    const length = writeJoined(instance, targets, first, end);
+    // A target that holds an LF shows as a verdict too many.
+    if (length !== TOO_LONG && instance.exports.checkJoined(image, length) === end - first) {
+      verdicts.set(instance.bytes.subarray(VERDICTS, VERDICTS + end - first), first);
+      continue;
+    }
+    for (let index = first; index < end; index++) {
+      const alone = instance.writeTarget(targets[index] as string);
+      verdicts[index] = alone === TOO_LONG ? Verdict.Invalid : instance.exports.check(image, alone);
+    }
+  }
+  return verdicts;
+}
+
+function writeJoined(
+  instance: Instance,
+  targets: readonly string[],
+  first: number,
+  end: number,
+): number {
+  let units = 0;
+  for (let index = first; index < end; index++) units += (targets[index] as string).length;
+  if (units > INPUT_BYTES) return TOO_LONG;
+  const joined = (end - first === targets.length ? targets : targets.slice(first, end)).join("\n");
+  const { read, written } = encoder.encodeInto(
+    joined,
+    instance.bytes.subarray(INPUT, INPUT + INPUT_BYTES),
+  );
+  return read === joined.length ? written : TOO_LONG;
+}
+
+/**
+ * A verdict for each line. Whole lines go through the input buffer a piece at a time, and `judge`
+ * gives the number of verdicts that it left at VERDICTS.
+ */
+export function checkEachLine(
+  instance: Instance,
+  lines: Uint8Array,
+  judge: (length: number) => number,
+): Uint8Array {
+  const judgePiece = (piece: Uint8Array): Uint8Array => {
+    instance.bytes.set(piece, INPUT);
+    const count = judge(piece.length);
+    return instance.bytes.slice(VERDICTS, VERDICTS + count);
+  };
+  if (lines.length <= INPUT_BYTES) return judgePiece(lines);
+
+  const parts: Uint8Array[] = [];
+  for (let start = 0; start < lines.length; ) {
+    const window = lines.subarray(start, start + INPUT_BYTES);
+    const length =
+      start + window.length === lines.length ? window.length : window.lastIndexOf(LF) + 1;
+    if (length > 0) {
+      parts.push(judgePiece(window.subarray(0, length)));
+      start += length;
+    } else {
+      parts.push(Uint8Array.of(Verdict.Invalid));
+      start = lines.indexOf(LF, start) + 1 || lines.length;
+    }
+  }
+  const verdicts = new Uint8Array(parts.reduce((count, part) => count + part.length, 0));
+  let filled = 0;
+  for (const part of parts) {
+    verdicts.set(part, filled);
+    filled += part.length;
+  }
+  return verdicts;
+}

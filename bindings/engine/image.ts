@@ -1,0 +1,117 @@
+import {
+  IMAGE_SIZE,
+  IMAGE_TIER,
+  LAST_LINE,
+  ORDER_ALLOW_SHIFT,
+  ORDER_LINE_SHIFT,
+  RULE_ANCHORED,
+  RULE_ORDER,
+  RULE_PATTERN,
+  RULE_RESPELT,
+  TIER_DEFERRED,
+  TIER_HASH,
+} from "../../assembly/layout/image.js";
+import { targetTooLong } from "../api/arguments.js";
+import { decode } from "../api/text.js";
+import type { Rule } from "../api/types.js";
+import type { Arena } from "./arena.js";
+import { type Instance, TOO_LONG } from "./instance.js";
+
+/** Building a hash index costs about as much as this many checks without one. */
+const CHECKS_BEFORE_HASHING = 8;
+const NOT_RESIDENT = -1;
+
+/** Where the rules of an image come from. */
+export interface RuleSource<Key> {
+  readonly switches: number;
+  /** Stages the packed file, marks the groups that apply, and gives the staged address. */
+  select(instance: Instance, key: Key): number;
+}
+
+/** One agent's compiled rules, which live in an arena for as long as it keeps them. */
+export class Image<Key> {
+  /** Valid in the instance that `load` gave, until the arena is next prepared. */
+  address = 0;
+  private epoch = NOT_RESIDENT;
+  /** While positive, the image may be resident without the index it will get. */
+  private checksBeforeHashing = CHECKS_BEFORE_HASHING;
+  private deferredEpoch = NOT_RESIDENT;
+  private saved: Uint8Array | undefined = undefined;
+
+  constructor(
+    readonly arena: Arena,
+    private readonly source: RuleSource<Key>,
+    readonly key: Key,
+  ) {}
+
+  /** The instance that holds the image, ready for this many checks. */
+  load(checks: number): Instance {
+    return this.epoch === this.arena.epoch ? this.arena.instance : this.restore(checks);
+  }
+
+  check(target: string): number {
+    return checkTargetIn(this.load(1), this.address, target);
+  }
+
+  /** A view of the whole image, index included. */
+  bytes(): Uint8Array {
+    const instance = this.load(CHECKS_BEFORE_HASHING + 1);
+    return instance.bytes.subarray(
+      this.address,
+      this.address + instance.u32(this.address + IMAGE_SIZE),
+    );
+  }
+
+  private restore(checks: number): Instance {
+    const { arena, source } = this;
+    const wasHashable = this.checksBeforeHashing < 0;
+    this.checksBeforeHashing = Math.max(this.checksBeforeHashing - checks, -1);
+    const mayHash = this.checksBeforeHashing < 0;
+    if (!mayHash && this.deferredEpoch === arena.epoch) return arena.instance;
+
+    const instance = arena.prepare();
+    if (this.saved === undefined) {
+      source.select(instance, this.key);
+      this.address = instance.exports.compile(source.switches, mayHash);
+    } else {
+      this.address = instance.exports.allocateImage(this.saved.length);
+      instance.bytes.set(this.saved, this.address);
+    }
+    const tier = instance.bytes[this.address + IMAGE_TIER];
+    if (tier === TIER_DEFERRED) this.deferredEpoch = arena.epoch;
+    else this.epoch = arena.epoch;
+    // An index that had to be built twice will be flushed again, and a copy is far cheaper.
+    if (tier === TIER_HASH && wasHashable) this.saved ??= this.bytes().slice();
+    return instance;
+  }
+}
+
+export function checkTargetIn(instance: Instance, image: number, target: string): number {
+  const length = instance.writeTarget(target);
+  if (length === TOO_LONG) throw targetTooLong();
+  return instance.exports.check(image, length);
+}
+
+/** The line of the rule that decided the instance's last check, or null. */
+export function winningLine(instance: Instance): number | null {
+  const rule = instance.exports.winningRule() >>> 0;
+  if (rule === 0) return null;
+  return LAST_LINE - ((instance.u32(rule + RULE_ORDER) >>> ORDER_LINE_SHIFT) & LAST_LINE);
+}
+
+/** The rule that decided the instance's last check, as the file wrote it. */
+export function winningRule(instance: Instance): Rule | null {
+  const line = winningLine(instance);
+  if (line === null) return null;
+  const { bytes } = instance;
+  const rule = instance.exports.winningRule() >>> 0;
+  const order = instance.u32(rule + RULE_ORDER);
+  const isRespelt = (order & RULE_RESPELT) !== 0;
+  const start = isRespelt ? bytes.indexOf(0, rule + RULE_PATTERN) + 1 : rule + RULE_PATTERN;
+  const anchor = !isRespelt && order & RULE_ANCHORED ? "$" : "";
+  return {
+    action: order >>> ORDER_ALLOW_SHIFT ? "allow" : "disallow",
+    pattern: decode(bytes, start, bytes.indexOf(0, start)) + anchor,
+    line,
+  };
+}

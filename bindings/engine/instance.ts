@@ -1,0 +1,92 @@
+import { demangle } from "@assemblyscript/loader";
+import { INPUT, MAX_TARGET_BYTES } from "../../assembly/layout/memory.js";
+import { encoder } from "../api/text.js";
+
+/** The exports of assembly/index.ts. Addresses past 2 GiB arrive negative. */
+export interface Exports {
+  memory: WebAssembly.Memory;
+  stage(length: number): number;
+  workArea(): number;
+  heapBytes(): number;
+  clearHeap(): void;
+  pack(length: number, maxBytes: number, switches: number): number;
+  lastNotices(): number;
+  readSpan(offset: number, bodyLength: number): number;
+  selectGroups(nameLength: number, switches: number): number;
+  compile(switches: number, mayHash: boolean): number;
+  allocateImage(size: number): number;
+  check(image: number, length: number): number;
+  checkIfCanonical(image: number, originLength: number, length: number): number;
+  checkLines(image: number, length: number): number;
+  checkJoined(image: number, length: number): number;
+  winningRule(): number;
+  openOrigins(maxBytes: number): void;
+  findOrigin(length: number): number;
+  addOrigin(length: number, payloadBytes: number): number;
+  removeEntry(entry: number): void;
+  imageOf(entry: number): number;
+  originCount(): number;
+  originBytes(): number;
+  peek(length: number, now: number): number;
+  peekLines(length: number, now: number): number;
+}
+
+export const TOO_LONG = -1;
+
+/** One wasm instance, with views of its memory that stay current as it grows. */
+export class Instance {
+  readonly exports: Exports;
+  bytes!: Uint8Array;
+  fields!: DataView;
+  private targetBuffer!: Uint8Array;
+
+  constructor(module: WebAssembly.Module) {
+    const imports = {
+      host: {
+        memoryGrew: (): void => this.makeViews(),
+        outOfMemory: (): never => {
+          throw new RangeError("robotstxt-wasm could not grow its WebAssembly memory");
+        },
+      },
+      env: {
+        abort: (_message: number, _file: number, line: number, column: number): never => {
+          throw new Error(`an assertion in assembly/ failed at ${line}:${column}`);
+        },
+      },
+    };
+    // The loader's instantiateSync fails on Vercel's edge runtime, where modules cross realms.
+    const loaded = demangle(new WebAssembly.Instance(module, imports).exports);
+    // Its wrappers serve optional arguments, which no export has, and would double a check's cost.
+    this.exports = Object.fromEntries(
+      Object.entries(loaded).map(([name, value]) => [
+        name,
+        (value as { original?: unknown }).original ?? value,
+      ]),
+    ) as unknown as Exports;
+    this.makeViews();
+  }
+
+  /** Puts a target in the input buffer, and gives its length in bytes or TOO_LONG. */
+  writeTarget(target: string): number {
+    const { read, written } = encoder.encodeInto(target, this.targetBuffer);
+    return read === target.length ? written : TOO_LONG;
+  }
+
+  /** Copies in a body or a packed file, and gives its address. */
+  stage(input: Uint8Array): number {
+    const address = this.exports.stage(input.length);
+    this.bytes.set(input, address);
+    return address;
+  }
+
+  u32(address: number): number {
+    return this.fields.getUint32(address, true);
+  }
+
+  private makeViews(): void {
+    const { buffer } = this.exports.memory;
+    this.bytes = new Uint8Array(buffer);
+    this.fields = new DataView(buffer);
+    this.targetBuffer = new Uint8Array(buffer, INPUT, MAX_TARGET_BYTES);
+  }
+}

@@ -1,0 +1,91 @@
+// Turns the records of assembly/layout/directive.ts into objects.
+
+import {
+  ALLOW,
+  CRAWL_DELAY,
+  DISALLOW,
+  EXTENSION,
+  GROUP,
+  GROUP_SIZE,
+  KIND_BITS,
+  KIND_MASK,
+  TEXT,
+  TEXT_LENGTH,
+  USER_AGENT,
+} from "../../assembly/layout/directive.js";
+import { decode } from "../api/text.js";
+import type { Extensions, Group, Rule } from "../api/types.js";
+
+/** A run of records. A record is known by its offset. */
+export class Records {
+  private readonly fields: DataView;
+
+  constructor(private readonly packed: Uint8Array) {
+    this.fields = new DataView(packed.buffer, packed.byteOffset, packed.length);
+  }
+
+  kind(record: number): number {
+    return this.fields.getUint32(record, true) & KIND_MASK;
+  }
+
+  text(record: number): string {
+    return decode(this.packed, record + TEXT, this.end(record));
+  }
+
+  /** The records of one kind, in the whole file or in one group. */
+  ofKind(kind: number, group?: number): number[] {
+    return this.matching((candidate) => candidate === kind, group);
+  }
+
+  texts(kind: number, group?: number): string[] {
+    return this.ofKind(kind, group).map((record) => this.text(record));
+  }
+
+  matching(wanted: (kind: number) => boolean, group?: number): number[] {
+    const end =
+      group === undefined
+        ? this.packed.length
+        : group + this.fields.getUint32(group + GROUP_SIZE, true);
+    const found: number[] = [];
+    for (let record = group ?? 0; record < end; record = this.end(record)) {
+      if (wanted(this.kind(record))) found.push(record);
+    }
+    return found;
+  }
+
+  extensions(records: readonly number[]): Extensions {
+    const extensions: Record<string, string[]> = Object.create(null);
+    for (const record of records) {
+      const [key, value] = this.text(record).split("\0") as [string, string];
+      const name = key.toLowerCase();
+      extensions[name] ??= [];
+      extensions[name].push(value);
+    }
+    return extensions;
+  }
+
+  groups(): Group[] {
+    return this.ofKind(GROUP).map((group) => ({
+      userAgents: this.texts(USER_AGENT, group),
+      rules: this.matching(isRule, group).map((record) => this.rule(record)),
+      crawlDelays: this.texts(CRAWL_DELAY, group),
+      extensions: this.extensions(this.ofKind(EXTENSION, group)),
+    }));
+  }
+
+  private rule(record: number): Rule {
+    return {
+      action: this.kind(record) === ALLOW ? "allow" : "disallow",
+      pattern: this.text(record),
+      line: this.fields.getUint32(record, true) >>> KIND_BITS,
+    };
+  }
+
+  private end(record: number): number {
+    return record + TEXT + this.fields.getUint16(record + TEXT_LENGTH, true);
+  }
+}
+
+export function isRule(kind: number): boolean {
+  return kind === ALLOW || kind === DISALLOW;
+}

@@ -1,0 +1,2 @@
+export * from "../api/index.js";
+export { parse } from "./parse.js";

@@ -1,0 +1,71 @@
+import type { Rule } from "../api/types.js";
+import type { DialectRules } from "./dialects.js";
+
+interface Candidate {
+  readonly rule: Rule;
+  readonly priority: number;
+  readonly anchored: boolean;
+  /** The pattern up to its first `*`, and the pieces after each `*`. */
+  readonly head: string;
+  readonly segments: readonly string[];
+}
+
+/** One agent's rules, best first, so that the first match is the winner. */
+export class Matcher {
+  private readonly candidates: Candidate[] = [];
+  private readonly allowsByDefault: boolean;
+
+  constructor(
+    rules: readonly Rule[],
+    private readonly dialect: DialectRules,
+  ) {
+    for (const rule of rules) {
+      if (rule.pattern === "") continue;
+      for (const { pattern, anchored, priority } of dialect.formsOf(rule.pattern, rule.action)) {
+        const segments = pattern.split("*");
+        this.candidates.push({
+          rule,
+          priority,
+          anchored,
+          head: segments.shift() as string,
+          segments,
+        });
+      }
+    }
+    const allows = (candidate: Candidate): number => Number(candidate.rule.action === "allow");
+    // The sort is stable, which keeps the earlier line first.
+    this.candidates.sort((a, b) => b.priority - a.priority || allows(b) - allows(a));
+    this.allowsByDefault = !(
+      dialect.allowClosesTheRest && rules.some((rule) => rule.action === "allow")
+    );
+  }
+
+  allows(target: string): boolean {
+    const rule = this.winner(target);
+    return rule === null ? this.allowsByDefault : rule.action === "allow";
+  }
+
+  winner(target: string): Rule | null {
+    const path = this.dialect.pathOf(target);
+    if (path === this.dialect.alwaysAllowedPath) return null;
+    for (const candidate of this.candidates) {
+      if (path.startsWith(candidate.head) && matchesAfterHead(candidate, path))
+        return candidate.rule;
+    }
+    return null;
+  }
+}
+
+function matchesAfterHead({ head, segments, anchored }: Candidate, path: string): boolean {
+  let position = head.length;
+  for (let index = 0; index < segments.length; index++) {
+    const segment = segments[index] as string;
+    if (anchored && index === segments.length - 1) {
+      return path.length - segment.length >= position && path.endsWith(segment);
+    }
+    const found = path.indexOf(segment, position);
+    if (found < 0) return false;
+    position = found + segment.length;
+  }
+  return !anchored || position === path.length;
+}

@@ -1,0 +1,82 @@
+import { MAX_LINE_BYTES } from "../../assembly/layout/memory.js";
+import { checkBody, checkParseOptions } from "../api/arguments.js";
+import { LOOKAHEAD_BYTES } from "../api/constants.js";
+import { Robots } from "../api/robots-txt.js";
+import type { Body, Notice, ParseOptions, RobotsTxt } from "../api/types.js";
+import { DIALECT_RULES, type DialectRules } from "./dialects.js";
+import { type Contents, type Pair, type RawGroup, ReferenceFile } from "./file.js";
+import { octetsOfBytes, octetsOfText, trimBlanks } from "./octets.js";
+
+/** Parses a robots.txt file. Any bytes give a result: see its `notices` for what was amiss. */
+export function parse(body: Body, options?: ParseOptions): RobotsTxt {
+  const input = checkBody(body);
+  const { dialect, maxBytes } = checkParseOptions(options);
+  const octets =
+    typeof input === "string"
+      ? octetsOfText(input.slice(0, maxBytes + LOOKAHEAD_BYTES))
+      : octetsOfBytes(input.subarray(0, maxBytes + LOOKAHEAD_BYTES));
+
+  const isTruncated = octets.length > maxBytes;
+  const lastLineEnd = (): number =>
+    Math.max(octets.lastIndexOf("\n", maxBytes), octets.lastIndexOf("\r", maxBytes), 0);
+  const kept = isTruncated ? octets.slice(0, lastLineEnd()) : octets;
+  const contents = readLines(withoutByteOrderMark(kept).split(/\r\n?|\n/), DIALECT_RULES[dialect]);
+
+  const notices: Notice[] = [];
+  if (isTruncated) notices.push("truncated");
+  if (/^(?:\xff\xfe|\xfe\xff)/.test(octets)) notices.push("utf-16");
+  if (contents.groups.length === 0 && trimBlanks(withoutByteOrderMark(octets)).startsWith("<")) {
+    notices.push("html");
+  }
+  return new Robots(new ReferenceFile(dialect, contents, notices));
+}
+
+function withoutByteOrderMark(octets: string): string {
+  return octets.replace(/^\xef(?:\xbb\xbf?)?/, "");
+}
+
+function splitLine(line: string, dialect: DialectRules): Pair | undefined {
+  const limited = line.slice(0, MAX_LINE_BYTES);
+  const comment = limited.search(dialect.commentStart);
+  const content = trimBlanks(comment < 0 ? limited : limited.slice(0, comment));
+  const colon = content.indexOf(":");
+  const words =
+    colon < 0 ? content.split(/[ \t]+/) : [content.slice(0, colon), content.slice(colon + 1)];
+  if (words.length !== 2 || words[0] === "") return undefined;
+  return [trimBlanks(words[0] as string), trimBlanks(words[1] as string)];
+}
+
+function readLines(lines: readonly string[], dialect: DialectRules): Contents {
+  const contents: Contents = { groups: [], sitemaps: [], globals: [] };
+  let group: RawGroup | undefined;
+  let seenAgent = false;
+  const openGroup = (agents: string[]): RawGroup => {
+    const opened = { agents, rules: [], delays: [], extensions: [] };
+    contents.groups.push(opened);
+    return opened;
+  };
+
+  for (let index = 0; index < lines.length; index++) {
+    const pair = splitLine(lines[index] as string, dialect);
+    if (pair === undefined) continue;
+    const [key, value] = pair;
+    const kind = dialect.kindOf(key.toLowerCase());
+    if (kind === "agent") {
+      if (group === undefined || group.rules.length > 0) group = openGroup([]);
+      group.agents.push(value);
+      seenAgent = true;
+    } else if (kind === "allow" || kind === "disallow") {
+      if (dialect.leadingRulesBindEveryone) group ??= openGroup(["*"]);
+      group?.rules.push({ action: kind, pattern: value, line: index + 1 });
+    } else if (kind === "sitemap") {
+      if (value !== "") contents.sitemaps.push(value);
+    } else if (kind === "global" || !seenAgent) {
+      contents.globals.push(pair);
+    } else if (kind === "delay") {
+      group?.delays.push(value);
+    } else {
+      group?.extensions.push(pair);
+    }
+  }
+  return contents;
+}

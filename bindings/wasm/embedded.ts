@@ -1,0 +1,16 @@
+import plain from "../../build/plain.wasm";
+import simd from "../../build/simd.wasm";
+
+function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length);
+  // Ten times as quick as Uint8Array.from with a callback, and this is on the way to a first answer.
+  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
+}
+
+/** For runtimes that may compile wasm from bytes. The SIMD build is invalid where SIMD is missing. */
+export function loadModule(): WebAssembly.Module {
+  const bytes = bytesOf(simd);
+  return new WebAssembly.Module(WebAssembly.validate(bytes) ? bytes : bytesOf(plain));
+}
