@@ -5,7 +5,6 @@ import { ANY_DIRECTIVE_ENDS_AGENTS, DISALLOW_ONLY } from "../layout/dialects";
 import {
   ALLOW,
   CRAWL_DELAY,
-  DISALLOW,
   EXTENSION,
   GLOBAL_EXTENSION,
   GROUP,

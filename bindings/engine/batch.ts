@@ -1,6 +1,6 @@
 import { INPUT, INPUT_BYTES, VERDICTS } from "../../assembly/layout/memory.js";
 import { Verdict } from "../api/constants.js";
-import { encoder, LF } from "../api/text.js";
+import { concatenate, encoder, LF } from "../api/text.js";
 import { type Instance, TOO_LONG } from "./instance.js";
 
 /** Enough targets to spread the cost of a call thin, and few enough to fit the input buffer. */
@@ -75,11 +75,5 @@ export function checkEachLine(
       start = lines.indexOf(LF, start) + 1 || lines.length;
     }
   }
-  const verdicts = new Uint8Array(parts.reduce((count, part) => count + part.length, 0));
-  let filled = 0;
-  for (const part of parts) {
-    verdicts.set(part, filled);
-    filled += part.length;
-  }
-  return verdicts;
+  return concatenate(parts);
 }

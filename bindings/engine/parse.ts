@@ -1,4 +1,4 @@
-import { checkBody, checkParseOptions } from "../api/arguments.js";
+import { checkBody, checkParseOptions, type Settings } from "../api/arguments.js";
 import { LOOKAHEAD_BYTES, MAX_BYTES_PER_UNIT } from "../api/constants.js";
 import { Robots } from "../api/robots-txt.js";
 import { encoder } from "../api/text.js";
@@ -14,10 +14,12 @@ export function parse(body: Body, options?: ParseOptions): RobotsTxt {
 }
 
 export function parseWith(engine: Engine, body: Body, options?: ParseOptions): RobotsTxt {
-  const input = checkBody(body);
-  const { dialect, maxBytes } = checkParseOptions(options);
-  const { packed, notices } = pack(engine, input, maxBytes, SWITCHES[dialect]);
-  return new Robots(new WasmFile(engine, packed, dialect, notices));
+  return new Robots(parseFile(engine, checkBody(body), checkParseOptions(options)));
+}
+
+export function parseFile(engine: Engine, body: string | Uint8Array, { dialect, maxBytes }: Settings): WasmFile {
+  const { packed, notices } = pack(engine, body, maxBytes, SWITCHES[dialect]);
+  return new WasmFile(engine, packed, dialect, notices);
 }
 
 /** The body as the records of assembly/layout/directive.ts, and its notices as bits. */

@@ -1,0 +1,12 @@
+import { defineConfig } from "tsup";
+
+export default defineConfig({
+  entry: ["bench/run.ts", "bench/measure.ts"],
+  outDir: "build/bench",
+  format: "esm",
+  // The benchmark runs the built package, as a user would.
+  external: [/^robotstxt-wasm/, "robots-parser", "tinybench"],
+  removeNodeProtocol: false,
+  clean: true,
+  silent: true,
+});

@@ -1,0 +1,110 @@
+import type { Contender, ContenderName } from "../contenders.js";
+import { AGENT, distinctBody, loadSites, ORIGIN, SECOND_AGENT, type Site } from "../inputs/corpus.js";
+import { Random } from "../inputs/random.js";
+import { makeUrl, makeUrls } from "../inputs/urls.js";
+import { type Job, type Section, verdictsOf, type Workload } from "../workload.js";
+
+const URLS_PER_FILE = 200;
+const MOST_ORDINARY_RULES = 100;
+const FEWEST_LARGE_RULES = 1000;
+const SCATTERED_FILES = 100_000;
+
+const EVERYONE: readonly ContenderName[] = ["simd", "plain", "rfc9309", "reference", "robots-parser", "floor"];
+const RIVALS: readonly ContenderName[] = ["simd", "plain", "reference", "robots-parser"];
+
+interface Visit {
+  readonly file: unknown;
+  readonly urls: readonly string[];
+  readonly lines: Buffer;
+}
+
+/** Writes one file's verdicts from `offset` on. */
+type Ask = (contender: Contender, visit: Visit, verdicts: Uint8Array, offset: number) => void;
+
+const SIZES = {
+  ordinary: (site: Site): boolean => site.patterns.length <= MOST_ORDINARY_RULES,
+  large: (site: Site): boolean => site.patterns.length >= FEWEST_LARGE_RULES,
+};
+
+const singly: Ask = (contender, { file, urls }, verdicts, offset) => {
+  for (let index = 0; index < urls.length; index++) {
+    verdicts[offset + index] = contender.allowed(file, AGENT, urls[index] as string) ? 1 : 0;
+  }
+};
+
+const inTurn: Ask = (contender, { file, urls }, verdicts, offset) => {
+  for (let index = 0; index < urls.length; index++) {
+    const agent = index % 2 === 0 ? AGENT : SECOND_AGENT;
+    verdicts[offset + index] = contender.allowed(file, agent, urls[index] as string) ? 1 : 0;
+  }
+};
+
+const asArray: Ask = (contender, { file, urls }, verdicts, offset) =>
+  verdicts.set(contender.allowedMany(file, AGENT, urls), offset);
+
+const asLines: Ask = (contender, { file, lines }, verdicts, offset) =>
+  verdicts.set(contender.allowedLines(file, AGENT, lines), offset);
+
+function sweep(id: string, title: string, size: keyof typeof SIZES, ask: Ask, contenders: readonly ContenderName[]): Workload {
+  const prepare = (contender: Contender): Job => {
+    const random = new Random(2);
+    const visits = loadSites()
+      .filter(SIZES[size])
+      .map(({ body, patterns }): Visit => {
+        const urls = makeUrls(random, ORIGIN, patterns, URLS_PER_FILE);
+        return { file: contender.parse(body), urls, lines: Buffer.from(urls.join("\n")) };
+      });
+    const verdicts = new Uint8Array(visits.length * URLS_PER_FILE);
+    return {
+      run() {
+        for (const [index, visit] of visits.entries()) ask(contender, visit, verdicts, index * URLS_PER_FILE);
+        return verdicts;
+      },
+    };
+  };
+  return { id: `${id}-${size}`, title: `${title}, ${size} files`, unit: "URL", contenders, prepare };
+}
+
+const firstAnswer: Workload = {
+  id: "first-answer",
+  title: "Bytes to a first answer, all files",
+  unit: "file",
+  contenders: EVERYONE,
+  prepare(contender) {
+    const random = new Random(3);
+    const sites = loadSites().map(({ body, patterns }) => ({ body, url: makeUrl(random, ORIGIN, patterns) }));
+    return { run: () => verdictsOf(sites, ({ body, url }) => contender.allowed(contender.parse(body), AGENT, url)) };
+  },
+};
+
+const scattered: Workload = {
+  id: "scattered",
+  title: "100,000 files in random order, one URL each",
+  unit: "URL",
+  contenders: RIVALS,
+  prepare(contender) {
+    const random = new Random(4);
+    const sites = loadSites();
+    const visits = Array.from({ length: SCATTERED_FILES }, (_, number) => {
+      const site = sites[number % sites.length] as Site;
+      return { file: contender.parse(distinctBody(site, number)), url: makeUrl(random, ORIGIN, site.patterns) };
+    });
+    random.shuffle(visits);
+    return { run: () => verdictsOf(visits, ({ file, url }) => contender.allowed(file, AGENT, url)) };
+  },
+};
+
+export const checks: Section = {
+  title: "Checks",
+  workloads: [
+    sweep("allowed", "`allowed`", "ordinary", singly, [...EVERYONE, "drop-in"]),
+    sweep("many", "`allowedMany`", "ordinary", asArray, EVERYONE),
+    sweep("lines", "`allowedLines`", "ordinary", asLines, EVERYONE),
+    sweep("allowed", "`allowed`", "large", singly, [...EVERYONE, "drop-in"]),
+    sweep("many", "`allowedMany`", "large", asArray, EVERYONE),
+    sweep("lines", "`allowedLines`", "large", asLines, EVERYONE),
+    firstAnswer,
+    sweep("two-agents", "Two agents in turn", "ordinary", inTurn, RIVALS),
+    scattered,
+  ],
+};

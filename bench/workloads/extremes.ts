@@ -1,0 +1,94 @@
+import { AGENT, ORIGIN } from "../inputs/corpus.js";
+import { Random } from "../inputs/random.js";
+import { type Section, verdictsOf, type Workload } from "../workload.js";
+import { SHAPES } from "./scaling.js";
+
+const KIB = 1024;
+const HOSTILE_FILE_BYTES = 500 * KIB;
+const HOSTILE_PATH_BYTES = 8 * KIB;
+/** A batch of this many makes the engine build its index. */
+const INDEXING_BATCH = 16;
+
+type MakeLine = (random: Random, filled: number) => string;
+
+function fill(bytes: number, makeLine: MakeLine): Buffer {
+  const random = new Random(6);
+  let text = "User-agent: *\n";
+  for (let line = ""; text.length + line.length <= bytes; line = `${makeLine(random, text.length / bytes)}\n`) {
+    text += line;
+  }
+  return Buffer.from(text, "latin1");
+}
+
+const repeated = (piece: string): string => "".padEnd(HOSTILE_PATH_BYTES, piece);
+
+/** Each is a way to make a rule, and a path that nearly matches all such rules. */
+const HOSTILE: Record<string, readonly [(random: Random) => string, string]> = {
+  "One-letter segments": [(random) => `${"*a".repeat(1 + random.below(60))}*b`, repeated("a")],
+  "Far-apart segments": [(random) => `${"*b".repeat(1 + random.below(7))}*c`, repeated(`${"a".repeat(1000)}b`)],
+  "Shared substrings": [(random) => `*${"a".repeat(4 + random.below(20))}b${"a".repeat(4 + random.below(20))}`, repeated("a")],
+  "Two-letter noise": [(random) => `*${random.letters(24, "ab")}`, new Random(7).letters(HOSTILE_PATH_BYTES, "ab")],
+  "Runs one byte short": [(random) => `*${"a".repeat(200 + random.below(8))}`, repeated(`${"a".repeat(199)}b`)],
+  "Shortest rules": [(random) => `*a${random.letters(1, "bcd")}a`, repeated("a")],
+};
+
+function hostile(title: string, [makePattern, path]: readonly [(random: Random) => string, string], number: number): Workload {
+  return {
+    id: `hostile-${number}`,
+    title,
+    unit: "check",
+    contenders: ["simd", "plain"],
+    prepare(contender) {
+      const file = contender.parse(fill(HOSTILE_FILE_BYTES, (random) => `Disallow:${makePattern(random)}`));
+      contender.allowedMany(file, AGENT, new Array(INDEXING_BATCH).fill(ORIGIN));
+      return { run: () => verdictsOf([`${ORIGIN}/${path}`], (url) => contender.allowed(file, AGENT, url)) };
+    },
+  };
+}
+
+export const worstCases: Section = {
+  title: "500 KiB of hostile rules against an 8 KiB target",
+  workloads: Object.entries(HOSTILE).map(([title, input], number) => hostile(title, input, number)),
+};
+
+const BULK: Record<string, MakeLine> = {
+  "Prefix rules": (random) => `Disallow: ${SHAPES.prefix(random)}`,
+  "`/*word` rules": (random) => `Disallow: ${SHAPES["/*word"](random)}`,
+  "User-agent lines": (random) => `User-agent: ${random.letters(8)}`,
+  "Blank lines": () => "",
+  Stars: () => `Disallow: ${"*".repeat(1000)}x`,
+  "High bytes": (random) => `Disallow: /${random.letters(100, "\x80\xc3\xe9\xff")}`,
+  "Many agents over many rules": (random, filled) =>
+    filled < 0.5 ? `User-agent: ${random.letters(8)}` : `Disallow: ${SHAPES.prefix(random)}`,
+};
+
+function bulk(title: string, makeLine: MakeLine, kibibytes: number, measure: "time" | "memory"): Workload {
+  return {
+    id: `bulk-${measure}-${Object.keys(BULK).indexOf(title)}-${kibibytes}`,
+    title: `${title}, ${kibibytes.toLocaleString("en")} KiB`,
+    unit: "file",
+    measures: measure,
+    contenders: ["simd"],
+    prepare(contender) {
+      const body = fill(kibibytes * KIB, makeLine);
+      const urls = new Array(INDEXING_BATCH).fill(`${ORIGIN}/about/index.html`);
+      const kept: unknown[] = [];
+      const run = (): Uint8Array => {
+        kept[0] = contender.parse(body);
+        return contender.allowedMany(kept[0], AGENT, urls);
+      };
+      return { run, units: 1 };
+    },
+  };
+}
+
+function bulkSection(title: string, measure: "time" | "memory"): Section {
+  const sizes = [256, 1024, 4096];
+  return {
+    title,
+    workloads: Object.entries(BULK).flatMap(([name, makeLine]) => sizes.map((size) => bulk(name, makeLine, size, measure))),
+  };
+}
+
+export const bulkTime: Section = bulkSection("Parsing and indexing as the file grows", "time");
+export const bulkMemory: Section = bulkSection("Memory as the file grows", "memory");

@@ -1,0 +1,63 @@
+import type { Contender } from "../contenders.js";
+import { AGENT, distinctBody, loadSites, ORIGIN, type Site } from "../inputs/corpus.js";
+import { Random } from "../inputs/random.js";
+import { makeUrl } from "../inputs/urls.js";
+import { type Section, verdictsOf, type Workload } from "../workload.js";
+
+const HELD_FILES = 50_000;
+const CHURNED_FILES = 300_000;
+const HUGE_FILE_BYTES = 4 * 2 ** 20;
+
+/** Parses and asks so many distinct files, and hands each to `keep`. */
+function visit(contender: Contender, sites: Site[], count: number, keep: (file: unknown) => void): Uint8Array {
+  const random = new Random(8);
+  return verdictsOf(Array.from({ length: count }), (_, number) => {
+    const site = sites[number % sites.length] as Site;
+    const file = contender.parse(distinctBody(site, number));
+    keep(file);
+    return contender.allowed(file, AGENT, makeUrl(random, ORIGIN, site.patterns));
+  });
+}
+
+const held: Workload = {
+  id: "held",
+  title: "Memory for a parsed and queried file",
+  unit: "file",
+  measures: "memory",
+  contenders: ["simd", "reference", "robots-parser"],
+  prepare(contender) {
+    const sites = loadSites();
+    const files: unknown[] = [];
+    return { run: () => visit(contender, sites, HELD_FILES, (file) => files.push(file)) };
+  },
+};
+
+function wasmAfter(id: string, title: string, count: number, withHugeFile = false): Workload {
+  return {
+    id,
+    title,
+    unit: "process",
+    measures: "wasm memory",
+    contenders: ["simd"],
+    prepare: (contender) => ({
+      units: 1,
+      run() {
+        if (withHugeFile) {
+          const body = Buffer.alloc(HUGE_FILE_BYTES, "User-agent: *\nDisallow: /*\u00e9\u00e9\u00e9\n");
+          contender.allowed(contender.parse(body), AGENT, ORIGIN);
+        }
+        return visit(contender, loadSites(), count, () => {});
+      },
+    }),
+  };
+}
+
+export const footprint: Section = {
+  title: "Memory",
+  workloads: [
+    held,
+    wasmAfter("wasm-start", "Wasm memory after one file", 1),
+    wasmAfter("wasm-churn", "Wasm memory after 300,000 files", CHURNED_FILES),
+    wasmAfter("wasm-huge", "Wasm memory after a 4 MiB file is dropped", 1, true),
+  ],
+};

@@ -1,0 +1,26 @@
+import { checkWholeNumber } from "../api/arguments.js";
+import { DEFAULT_MAX_BYTES, LOOKAHEAD_BYTES } from "../api/constants.js";
+import type { Body } from "../api/types.js";
+
+export interface RobotsResponse {
+  /** An HTTP status, after redirects. */
+  status: number;
+  body?: Body | null | undefined;
+}
+
+/** Fetches the robots.txt at a URL. To reject is to say that the server could not be reached. */
+export type Load = (robotsUrl: string) => RobotsResponse | Promise<RobotsResponse>;
+
+export const OK = 200;
+export const NO_FILE = 404;
+export const TOO_MANY_REQUESTS = 429;
+
+/** A loader reads a little past the limit, so that the parser can tell a cut line from a whole one. */
+export const MOST_BODY_BYTES: number = DEFAULT_MAX_BYTES + LOOKAHEAD_BYTES;
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export function checkTimeout(timeoutMs: unknown = DEFAULT_TIMEOUT_MS): number {
+  return checkWholeNumber("timeoutMs", timeoutMs, 1, LONGEST_TIMER_MS);
+}
