@@ -1,6 +1,8 @@
 export const VECTOR: usize = 16;
 export const WORD: usize = 8;
 
+const ONE_IN_EACH_BYTE: u64 = 0x0101010101010101;
+
 /**
  * Loops over raw bytes. They run past `end` by less than SLACK, and never let those bytes count.
  * They are static methods because only methods can be marked for inlining in a way Biome parses.
@@ -20,11 +22,14 @@ export class Bytes {
       } while (hits === 0 && from + 2 * VECTOR < end);
       return min(from + ctz(hits), end);
     } else {
-      for (; from < end; from++) {
-        const byte = load<u8>(from);
-        if (byte === a || byte === b || byte === c || byte === d) break;
-      }
-      return from;
+      let hits: u64;
+      from -= WORD;
+      do {
+        from += WORD;
+        const word = load<u64>(from);
+        hits = Bytes.marksOf(word, a) | Bytes.marksOf(word, b) | Bytes.marksOf(word, c) | Bytes.marksOf(word, d);
+      } while (hits === 0 && from + WORD < end);
+      return min(from + (<usize>ctz(hits) >> 3), end);
     }
   }
 
@@ -32,8 +37,36 @@ export class Bytes {
     return Bytes.findAny(from, end, a, b, a, b);
   }
 
+  /** For whole URLs. The first turn is wide enough for most, so their length costs no branch. */
+  @inline static findInUrl(from: usize, end: usize, a: u8, b: u8): usize {
+    if (ASC_FEATURE_SIMD) {
+      let distance: usize;
+      do {
+        const near =
+          <u64>Bytes.pairLanesOf(from, a, b) | (<u64>Bytes.pairLanesOf(from + 2 * VECTOR, a, b) << 32);
+        const far = Bytes.pairLanesOf(from + 4 * VECTOR, a, b);
+        distance = <usize>ctz(near) + (<usize>ctz(far) & -(<usize>(near === 0)));
+        from += distance;
+      } while (<i32>(distance === 6 * VECTOR) & <i32>(from < end));
+      return min(from, end);
+    } else {
+      return Bytes.findEither(from, end, a, b);
+    }
+  }
+
+  @inline static pairLanesOf(from: usize, a: u8, b: u8): u32 {
+    const low = Bytes.lanesOf(v128.load(from), a, b, a, b);
+    return low | (Bytes.lanesOf(v128.load(from, VECTOR), a, b, a, b) << 16);
+  }
+
   @inline static find(from: usize, end: usize, byte: u8): usize {
     return Bytes.findAny(from, end, byte, byte, byte, byte);
+  }
+
+  /** The lowest set bit, if any, is in the first byte of the word that equals `byte`. */
+  @inline static marksOf(word: u64, byte: u8): u64 {
+    const differences = word ^ (ONE_IN_EACH_BYTE * <u64>byte);
+    return (differences - ONE_IN_EACH_BYTE) & ~differences & (ONE_IN_EACH_BYTE << 7);
   }
 
   @inline static lanesOf(block: v128, a: u8, b: u8, c: u8, d: u8): u32 {

@@ -25,9 +25,9 @@ import { Lowered, lower } from "./lower";
 
 /**
  * Compiles the selected groups of the staged file into an image on the heap, and gives its address.
- * A hash index costs several checks to build, so it is built only when `mayHash` says so.
+ * An index costs several checks to build, so it is built only when `mayIndex` says so.
  */
-export function compile(dialect: u32, mayHash: bool): usize {
+export function compile(dialect: u32, mayIndex: bool): usize {
   const image = workStart;
   reserve(image + IMAGE_RULES);
   Lowered.end = image + IMAGE_RULES;
@@ -40,7 +40,7 @@ export function compile(dialect: u32, mayHash: bool): usize {
   store<u8>(image, closedByDefault ? DISALLOWED : ALLOWED, IMAGE_DEFAULT_VERDICT);
   assert(countRules(image) === Lowered.count, "the rules do not chain");
 
-  const size = addIndex(image, mayHash) - image;
+  const size = addIndex(image, mayIndex) - image;
   store<u32>(image, size, IMAGE_SIZE);
   const address = top;
   if (address !== image) memory.copy(address, image, size);
@@ -66,24 +66,24 @@ function lowerSelectedGroups(dialect: u32): bool {
       const kind = Directive.kind(record);
       if (kind > ALLOW) continue;
       if (kind === ALLOW) holdsAllow = true;
-      lower(record, dialect);
+      inline.always(lower(record, dialect));
     }
   }
   return holdsAllow;
 }
 
 /** Gives the end of the image. */
-function addIndex(image: usize, mayHash: bool): usize {
+function addIndex(image: usize, mayIndex: bool): usize {
+  const gainsFromIndex = ASC_FEATURE_SIMD || Lowered.count > MAX_LIST_RULES;
+  store<u8>(image, gainsFromIndex ? TIER_DEFERRED : TIER_LIST, IMAGE_TIER);
+  if (!gainsFromIndex || !mayIndex) return Lowered.end;
   if (ASC_FEATURE_SIMD) {
-    const end = Lowered.count === 0 ? DOES_NOT_FIT : buildVectorIndex(image);
-    if (end !== DOES_NOT_FIT) {
-      store<u8>(image, TIER_VECTOR, IMAGE_TIER);
-      return end;
-    }
+    const end = buildVectorIndex(image);
+    store<u8>(image, TIER_VECTOR, IMAGE_TIER);
+    if (end !== DOES_NOT_FIT) return end;
   }
-  const tier = Lowered.count <= MAX_LIST_RULES ? TIER_LIST : mayHash ? TIER_HASH : TIER_DEFERRED;
-  store<u8>(image, tier, IMAGE_TIER);
-  return tier === TIER_HASH ? buildHashIndex(image) : Lowered.end;
+  store<u8>(image, TIER_HASH, IMAGE_TIER);
+  return buildHashIndex(image);
 }
 
 function countRules(image: usize): u32 {

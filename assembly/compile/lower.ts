@@ -24,6 +24,7 @@ import {
   ORDER_ALLOW_SHIFT,
   ORDER_LINE_SHIFT,
   RULE_ANCHORED,
+  RULE_GOES_ON,
   RULE_HEAD_LENGTH,
   RULE_ORDER,
   RULE_PATTERN,
@@ -96,10 +97,12 @@ function closeRule(directive: usize, end: usize, priority: usize, flags: u32): v
   const rule = Lowered.end;
   const pattern = rule + RULE_PATTERN;
   const headEnd = Bytes.find(pattern, end, STAR);
+  const goesOn = <i32>(headEnd + 1 < end) | (<i32>(headEnd === end) & <i32>(flags & RULE_ANCHORED));
   const order =
     ((<u32>(Directive.kind(directive) === ALLOW)) << ORDER_ALLOW_SHIFT) |
     ((LAST_LINE - Directive.line(directive)) << ORDER_LINE_SHIFT) |
     select<u32>(RULE_WILD, 0, headEnd < end) |
+    select<u32>(RULE_GOES_ON, 0, goesOn) |
     flags;
   assert(end - pattern <= u16.MAX_VALUE && priority <= u16.MAX_VALUE, "a pattern is too long");
   store<u16>(rule, headEnd - pattern, RULE_HEAD_LENGTH);

@@ -46,3 +46,5 @@ export const RULE_ANCHORED: u32 = 1;
 export const RULE_WILD: u32 = 2;
 /** The file spells the pattern another way, and that spelling follows it. */
 export const RULE_RESPELT: u32 = 4;
+/** A path that starts with the head may still fail to match. Not so for `/a` or `/a*`. */
+export const RULE_GOES_ON: u32 = 8;

@@ -19,7 +19,7 @@ function checkEach(image: usize, inputEnd: usize, asLines: bool): usize {
   assert(inputEnd <= INPUT + INPUT_BYTES + 1, "the batch is too long");
   let verdict = VERDICTS;
   for (let start = INPUT; start < inputEnd; verdict++) {
-    const stop = Bytes.findEither(start, inputEnd, LF, HASH);
+    const stop = Bytes.findInUrl(start, inputEnd, LF, HASH);
     const lineEnd = load<u8>(stop) === HASH ? findLineFeed(stop, inputEnd) : stop;
     const end = asLines ? inline.always(dropCarriageReturn(start, lineEnd, inputEnd)) : lineEnd;
     const isBlank =

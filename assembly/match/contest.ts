@@ -1,6 +1,6 @@
 import { NUL } from "../ascii";
 import { Bytes, VECTOR } from "../bytes";
-import { RULE_ANCHORED, RULE_PATTERN, RULE_WILD } from "../layout/image";
+import { RULE_ANCHORED, RULE_GOES_ON, RULE_PATTERN, RULE_WILD } from "../layout/image";
 import { Rule } from "../rule";
 import { findInPositionSets } from "./position-sets";
 
@@ -9,6 +9,7 @@ export const NO_RULE: usize = 0;
 /** One check in progress. An index offers it candidates in any order, and the best match stays. */
 export class Contest {
   static winner: usize = NO_RULE;
+  /** Zero until a rule matches. */
   static winningRank: u64 = 0;
   /**
    * Roughly the vector steps that the check may still spend. Once it is negative, searches give up
@@ -18,18 +19,19 @@ export class Contest {
   static usesPositionSets: bool = false;
 
   @inline static consider(rule: usize, path: usize, end: usize): void {
+    if (Rule.rank(rule) > Contest.winningRank && Contest.matches(rule, path, end)) Contest.lead(rule);
+  }
+
+  @inline static matches(rule: usize, path: usize, end: usize): bool {
     const headLength = Rule.headLength(rule);
     const rest = path + headLength;
-    if (rest <= end && Bytes.equal(rule + RULE_PATTERN, path, headLength)) {
-      const rank = Rule.rank(rule);
-      if (
-        rank > Contest.winningRank &&
-        (!Rule.has(rule, RULE_WILD | RULE_ANCHORED) || matchesAfterHead(rule, rest, end))
-      ) {
-        Contest.winner = rule;
-        Contest.winningRank = rank;
-      }
-    }
+    if (!(<i32>(rest <= end) & <i32>Bytes.equal(rule + RULE_PATTERN, path, headLength))) return false;
+    return !Rule.has(rule, RULE_GOES_ON) || matchesAfterHead(rule, rest, end);
+  }
+
+  @inline static lead(rule: usize): void {
+    Contest.winner = rule;
+    Contest.winningRank = Rule.rank(rule);
   }
 }
 

@@ -21,7 +21,6 @@ const EFFORT_PER_PATH_BYTE: u32 = 16;
 
 /** The verdict on a path that is already in the dialect's spelling. */
 export function decide(image: usize, path: usize, end: usize): i32 {
-  Contest.winner = NO_RULE;
   Contest.winningRank = 0;
   Contest.effortLeft =
     BASE_EFFORT +
@@ -40,7 +39,7 @@ export function decide(image: usize, path: usize, end: usize): i32 {
 
 /** The address of the rule that decided the last check, or zero. */
 export function winningRule(): usize {
-  return Contest.winner;
+  return Contest.winningRank === 0 ? NO_RULE : Contest.winner;
 }
 
 function offerEveryRule(image: usize, path: usize, end: usize): void {

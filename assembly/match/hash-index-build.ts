@@ -17,12 +17,13 @@ import {
   NO_MORE_LENGTHS,
 } from "./hash-index";
 
+const USUAL_GRAM: usize = 4;
 const LONG_GRAM: usize = WORD;
-const SHORT_GRAM: usize = 4;
 
-// A key's cost is the number of rules that could use it, plus these for keys that many paths have.
-const GRAM_COST: u32 = 1;
-const TINY_GRAM_COST: u32 = 8;
+// A key's cost is the number of rules that could use it, plus these. Each gram width in use costs
+// every check one more pass over the path, and every path has a head of one byte or none.
+const USUAL_GRAM_COST: u32 = 1;
+const OTHER_GRAM_COST: u32 = 8;
 const BARE_HEAD_COST: u32 = 4;
 
 const MAX_TALLY_BITS: u32 = 20;
@@ -74,11 +75,6 @@ function headKey(rule: usize): u32 {
   return Key.ofPrefix(rule + RULE_PATTERN, Rule.headLength(rule));
 }
 
-/** Each width in use costs every check one more pass over the path, so there are few. */
-function gramWidth(segmentLength: usize): usize {
-  return segmentLength >= LONG_GRAM ? LONG_GRAM : min(segmentLength, SHORT_GRAM);
-}
-
 function tallyOf(key: u32): usize {
   return tallies + 2 * <usize>(key >> tallyShift);
 }
@@ -90,43 +86,49 @@ function tally(key: u32): void {
 
 function tallyKeys(rule: usize): void {
   tally(headKey(rule));
+  forEachGram(rule, (key: u32, _width: usize): void => tally(key));
+}
+
+function forEachGram(rule: usize, visit: (key: u32, width: usize) => void): void {
   let segment = Rule.skipStars(Rule.headEnd(rule));
   while (load<u8>(segment) !== NUL) {
     const end = Rule.segmentEnd(segment);
-    const width = gramWidth(end - segment);
-    for (; segment + width <= end; segment++) tally(Key.ofGram(segment, Key.gramMask(width)));
+    const width = min(end - segment, USUAL_GRAM);
+    for (; segment + width <= end; segment++) {
+      visit(Key.ofGram(segment, Key.gramMask(width)), width);
+      if (segment + LONG_GRAM <= end) visit(Key.ofGram(segment, Key.gramMask(LONG_GRAM)), LONG_GRAM);
+    }
     segment = Rule.skipStars(end);
   }
+}
+
+/** The cheapest key so far of the rule being filed. A width of zero means its head. */
+let bestKey: u32 = 0;
+let bestWidth: usize = 0;
+let bestCost: u32 = 0;
+
+function weighGram(key: u32, width: usize): void {
+  const cost = <u32>load<u16>(tallyOf(key)) + (width === USUAL_GRAM ? USUAL_GRAM_COST : OTHER_GRAM_COST);
+  if (cost >= bestCost) return;
+  bestKey = key;
+  bestWidth = width;
+  bestCost = cost;
 }
 
 /** The cheapest of a rule's keys. It notes the key's length or width, so that checks look for it. */
 function chooseKey(rule: usize): u32 {
   const headLength = Rule.headLength(rule);
-  let best = headKey(rule);
-  let bestWidth: usize = 0;
-  let bestCost = <u32>load<u16>(tallyOf(best)) + (headLength > 1 ? 0 : BARE_HEAD_COST);
-  let segment = Rule.skipStars(Rule.headEnd(rule));
-  while (load<u8>(segment) !== NUL) {
-    const end = Rule.segmentEnd(segment);
-    const width = gramWidth(end - segment);
-    for (; segment + width <= end; segment++) {
-      const key = Key.ofGram(segment, Key.gramMask(width));
-      const cost = <u32>load<u16>(tallyOf(key)) + (width < SHORT_GRAM ? TINY_GRAM_COST : GRAM_COST);
-      if (cost < bestCost) {
-        best = key;
-        bestWidth = width;
-        bestCost = cost;
-      }
-    }
-    segment = Rule.skipStars(end);
-  }
+  bestKey = headKey(rule);
+  bestWidth = 0;
+  bestCost = <u32>load<u16>(tallyOf(bestKey)) + (headLength > 1 ? 0 : BARE_HEAD_COST);
+  forEachGram(rule, weighGram);
   if (bestWidth > 0) {
-    gramWidths |= 1 << (<u32>bestWidth);
+    gramWidths |= 1 << <u32>bestWidth;
   } else {
     const byte = lengthSet + headLength / 8;
-    store<u8>(byte, <u32>load<u8>(byte) | (1 << (<u32>(headLength & 7))));
+    store<u8>(byte, <u32>load<u8>(byte) | (1 << <u32>(headLength & 7)));
   }
-  return best;
+  return bestKey;
 }
 
 /** A counting sort, which also fills the filters. */

@@ -41,7 +41,8 @@ export class Key {
   @inline static ofPrefix(text: usize, length: usize): u32 {
     const offset = length & ~(WORD - 1);
     const tail = load<u64>(text + offset) & (((<u64>1) << (<u64>(8 * (length - offset)))) - 1);
-    return Key.finish(load<u64>(PREFIX_STATES + offset) ^ tail);
+    const state = load<u64>(PREFIX_STATES + offset) ^ tail;
+    return <u32>(((state ^ (state >> 32)) * MULTIPLIER) >> 32);
   }
 
   @inline static gramMask(width: usize): u64 {
@@ -49,11 +50,7 @@ export class Key {
   }
 
   @inline static ofGram(text: usize, mask: u64): u32 {
-    return Key.finish(load<u64>(text) & mask);
-  }
-
-  @inline static finish(state: u64): u32 {
-    return <u32>(((state ^ (state >> 32)) * MULTIPLIER) >> 32);
+    return <u32>(((load<u64>(text) & mask) * MULTIPLIER) >> 32);
   }
 
   /** Shift counts wrap at 32, so these are picked by the key's ten lowest bits. */

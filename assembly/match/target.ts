@@ -13,12 +13,13 @@ import { NORMALISES, ROBOTS_TXT_ALLOWED, SELECTORS } from "../layout/dialects";
 import { IMAGE_DIALECT } from "../layout/image";
 import { INPUT, MAX_TARGET_BYTES, PATH } from "../layout/memory";
 import { ALLOWED } from "../layout/verdict";
-import { Contest, NO_RULE } from "./contest";
+import { Contest } from "./contest";
 import { decide } from "./decide";
 
 const TWO_SLASHES: u16 = 0x2f2f;
 const HTTPS_PREFIX: u64 = 0x2f2f3a7370747468; // "https://"
 const HTTP_PREFIX: u64 = 0x2f2f3a70747468; // "http://"
+const HTTPS_LENGTH: usize = 8;
 const GOPHER_PREFIX = "gopher://";
 
 const SLASH_ROBOTS_DOT: u64 = 0x2e73746f626f722f; // "/robots."
@@ -29,25 +30,39 @@ const ROBOTS_TXT_LENGTH: usize = 11;
 export function check(image: usize, length: usize): i32 {
   assert(length <= MAX_TARGET_BYTES, "the target is too long");
   const end = INPUT + length;
-  return inline.always(judgeTarget(image, INPUT, Bytes.find(INPUT, end, HASH), end));
+  return inline.always(judgeTarget(image, INPUT, Bytes.findInUrl(INPUT, end, HASH, HASH), end));
 }
 
 /** `fragment` is the target's first `#`, or its end. The byte before the target may be overwritten. */
 export function judgeTarget(image: usize, start: usize, fragment: usize, end: usize): i32 {
   if (load<u16>(image, IMAGE_DIALECT) & SELECTORS)
     return judgeSelector(image, start, fragment, end);
-  let host = inline.always(skipWebScheme(start));
-  if (host === start || host > fragment) host = skipAnyScheme(start, fragment);
-  let path = inline.always(findPathStart(host, fragment));
-  if (path === fragment || load<u8>(path) !== SLASH) store<u8>(--path, SLASH);
+  // The usual URL takes no decision that depends on its bytes, so the search can start at once.
+  let path = inline.always(findPathStart(start + HTTPS_LENGTH, end));
+  if (!(inline.always(hasWebHost(start)) & <i32>(path < fragment) & <i32>(load<u8>(path) === SLASH))) {
+    path = makePath(start, fragment);
+  }
   return inline.always(judgePath(image, path, fragment));
+}
+
+/** Whether the first eight bytes are `https://`, or `http://` and a byte that cannot end a host. */
+function hasWebHost(start: usize): i32 {
+  const word = load<u64>(start);
+  const isHttp = <i32>(word << 8 === HTTP_PREFIX << 8) & <i32>(word >> 56 > QUESTION_MARK);
+  return <i32>(word === HTTPS_PREFIX) | isHttp;
+}
+
+function makePath(start: usize, end: usize): usize {
+  let path = findPathStart(skipAnyScheme(start, end), end);
+  if (path === end || load<u8>(path) !== SLASH) store<u8>(--path, SLASH);
+  return path;
 }
 
 /** Past `https://` or `http://`, or else `start`. */
 export function skipWebScheme(start: usize): usize {
   const word = load<u64>(start);
-  const httpLength = select<usize>(7, 0, word << 8 === HTTP_PREFIX << 8);
-  return start + select<usize>(8, httpLength, word === HTTPS_PREFIX);
+  const httpLength = select<usize>(HTTPS_LENGTH - 1, 0, word << 8 === HTTP_PREFIX << 8);
+  return start + select<usize>(HTTPS_LENGTH, httpLength, word === HTTPS_PREFIX);
 }
 
 function skipAnyScheme(start: usize, end: usize): usize {
@@ -75,7 +90,7 @@ export function judgePath(image: usize, path: usize, end: usize): i32 {
       path = PATH;
     }
     if (dialect & ROBOTS_TXT_ALLOWED && isRobotsTxt(path, end)) {
-      Contest.winner = NO_RULE;
+      Contest.winningRank = 0;
       return ALLOWED;
     }
   }

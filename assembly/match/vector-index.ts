@@ -1,9 +1,11 @@
-// The index for ordinary files: filters that try many rules at once, and need no sorting to build.
+// The index for ordinary files: filters that try many rules at once. Rules stand in order of rank,
+// so the first candidate that matches is the winner, and a check has few branches to mispredict.
 //
-//   | u8 head blocks | u8 floating blocks | head blocks | floating blocks |
+//   | a rule of rank 0 | u8 head blocks | u8 floating blocks | head blocks | floating blocks |
 //
 // A head block holds 16 rules:   | u8 last place of the head | u8 its checksum | u16 rule offset |
 // One vector holds the checksum of every prefix of the path, and a swizzle hands each rule its own.
+// The last head is the rule of rank 0, which matches any path, so finding no rule is no special case.
 //
 // A floating block holds 8 rules like `/*.pdf`, whose head says nothing:
 //   | 3 x (low nibble table, high nibble table) | u16 rule offset |
@@ -11,22 +13,26 @@
 // Six swizzles look for all eight spellings at sixteen places of the path.
 
 import { NUL } from "../ascii";
-import { VECTOR } from "../bytes";
+import { VECTOR, WORD } from "../bytes";
 import { reserve } from "../heap";
 import {
   IMAGE_RULE_COUNT,
-  IMAGE_RULES,
   MAX_FLOATING_RULES,
   MAX_VECTOR_RULES,
+  RULE_GOES_ON,
   RULE_PATTERN,
 } from "../layout/image";
 import { Rule } from "../rule";
 import { Contest } from "./contest";
+import { rankRules } from "./ranking";
 
 export const DOES_NOT_FIT: usize = 0;
 
-const FLOATING_BLOCK_COUNT: usize = 1;
-const BLOCKS: usize = 2;
+const HEAD_BLOCK_COUNT: usize = RULE_PATTERN;
+const FLOATING_BLOCK_COUNT: usize = RULE_PATTERN + 1;
+const BLOCKS: usize = RULE_PATTERN + 2;
+/** The candidates of this many head blocks fit one word. */
+const BLOCKS_PER_WORD: usize = 4;
 
 const HEADS_PER_BLOCK: usize = 16;
 const HEAD_CHECKSUMS: usize = VECTOR;
@@ -40,25 +46,21 @@ const TABLE_PAIR_BYTES: usize = 2 * VECTOR;
 const FLOATING_OFFSETS: usize = KEY_BYTES * TABLE_PAIR_BYTES;
 const FLOATING_BLOCK_BYTES: usize = FLOATING_OFFSETS + VECTOR;
 
+const CHECKSUM_MULTIPLIER: u64 = 0x9e3779b97f4a7c15;
+
 /** The offsets of the floating rules, until the head blocks are complete. */
 const FLOATERS = memory.data(<i32>MAX_FLOATING_RULES * 2, 2);
 
-/** Lane n becomes a checksum of lanes 0 to n. */
-function runningChecksums(block: v128): v128 {
-  const zero = i8x16.splat(0);
-  // Plain sums of similar words lie close together, so each byte is scrambled first.
-  const noise = i8x16(71, -98, 13, 120, -45, 88, -7, 34, -120, 59, -73, 101, -22, 3, -61, 47);
-  let sums = i8x16.add(block, i8x16.swizzle(noise, v128.and(block, i8x16.splat(15))));
-  sums = i8x16.add(sums, i64x2.shl(sums, 8));
-  sums = i8x16.add(sums, i64x2.shl(sums, 16));
-  sums = i8x16.add(sums, i64x2.shl(sums, 32));
-  const carry = i8x16.shuffle(zero, sums, 0, 0, 0, 0, 0, 0, 0, 0, 23, 23, 23, 23, 23, 23, 23, 23);
-  return i8x16.add(sums, carry);
+/**
+ * Byte n of a product depends only on bytes 0 to n of its factors, so one multiplication gives a
+ * checksum of every prefix of a word. The last checksum of the word before carries the rest in.
+ */
+function checksumsOfWord(word: usize, before: u64): u64 {
+  return (load<u64>(word) + (before >> 56)) * CHECKSUM_MULTIPLIER;
 }
 
-/** The running checksums of a second vector, carrying on from those of the first. */
-function continuedChecksums(before: v128, block: v128): v128 {
-  return i8x16.add(inline.always(runningChecksums(block)), i8x16.swizzle(before, i8x16.splat(15)));
+function vectorOf(low: u64, high: u64): v128 {
+  return i64x2.replace_lane(i64x2.splat(low), 1, high);
 }
 
 /** The checksum at each of sixteen places. A place of 32 or more gives zero. */
@@ -75,10 +77,14 @@ export function buildVectorIndex(image: usize): usize {
   reserve(index + BLOCKS + (count / FLOATERS_PER_BLOCK + 2) * FLOATING_BLOCK_BYTES);
 
   const blocks = index + BLOCKS;
+  const ranked = rankRules(image);
+  store<u64>(index, 0);
+  store<u16>(ranked + 2 * count, index - image);
   let heads: usize = 0;
   let floaters: usize = 0;
-  for (let rule = image + IMAGE_RULES; rule < index; rule = Rule.next(rule)) {
-    if (Rule.headLength(rule) > 1 || load<u8>(Rule.skipStars(Rule.headEnd(rule))) === NUL) {
+  for (let place: usize = 0; place <= count; place++) {
+    const rule = image + <usize>load<u16>(ranked + 2 * place);
+    if (Rule.headLength(rule) > 1 || !Rule.has(rule, RULE_GOES_ON) || !hasSegment(rule)) {
       const block = blocks + (heads / HEADS_PER_BLOCK) * HEAD_BLOCK_BYTES;
       inline.always(addHead(block, heads++ % HEADS_PER_BLOCK, rule, rule - image));
     } else {
@@ -93,9 +99,13 @@ export function buildVectorIndex(image: usize): usize {
     const block = floating + (number / FLOATERS_PER_BLOCK) * FLOATING_BLOCK_BYTES;
     addFloater(block, number % FLOATERS_PER_BLOCK, image, load<u16>(FLOATERS + 2 * number));
   }
-  store<u8>(index, headBlocks);
+  store<u8>(index, headBlocks, HEAD_BLOCK_COUNT);
   store<u8>(index, floatingBlocks, FLOATING_BLOCK_COUNT);
   return floating + floatingBlocks * FLOATING_BLOCK_BYTES;
+}
+
+function hasSegment(rule: usize): bool {
+  return load<u8>(Rule.skipStars(Rule.headEnd(rule))) !== NUL;
 }
 
 function addHead(block: usize, lane: usize, rule: usize, offset: usize): void {
@@ -104,13 +114,15 @@ function addHead(block: usize, lane: usize, rule: usize, offset: usize): void {
     v128.store(block, i8x16.splat(-1));
     v128.store(block, i8x16.splat(-1), HEAD_CHECKSUMS);
   }
-  // An empty head gets place -1 and so checksum zero, which every path has there too.
-  const place = <i8>(min(Rule.headLength(rule), CHECKED_HEAD_BYTES) - 1);
-  const low = inline.always(runningChecksums(v128.load(rule, RULE_PATTERN)));
-  const high = inline.always(continuedChecksums(low, v128.load(rule, RULE_PATTERN + VECTOR)));
-  const checksum = inline.always(checksumsAt(low, high, i8x16.splat(place)));
-  store<i8>(block + lane, place);
-  store<u8>(block + lane, i8x16.extract_lane_u(checksum, 0), HEAD_CHECKSUMS);
+  const pattern = rule + RULE_PATTERN;
+  const length = min(Rule.headLength(rule), CHECKED_HEAD_BYTES);
+  let checksums: u64 = 0;
+  for (let word: usize = 0; word < length; word += WORD) {
+    checksums = checksumsOfWord(pattern + word, checksums);
+  }
+  // An empty head gets place -1 and checksum zero, which is what every path has there.
+  store<u8>(block + lane, length - 1);
+  store<u8>(block + lane, checksums >> <u64>(8 * ((length - 1) % WORD)), HEAD_CHECKSUMS);
   store<u16>(block + 2 * lane, offset, HEAD_OFFSETS);
 }
 
@@ -150,27 +162,62 @@ function markNibble(table: usize, nibble: v128, anyByte: v128, bit: v128): void 
   v128.store(table, v128.or(v128.load(table), v128.and(marked, bit)));
 }
 
-/** Offers the contest every rule that may match. Bytes after the path only add false candidates. */
+/** Finds the winner. Bytes after the path only add false candidates. */
 export function searchVectorIndex(image: usize, path: usize, end: usize): void {
   const index = Rule.endOfAll(image);
-  const floating = index + BLOCKS + <usize>load<u8>(index) * HEAD_BLOCK_BYTES;
-  const low = inline.always(runningChecksums(v128.load(path)));
-  const high = inline.always(continuedChecksums(low, v128.load(path, VECTOR)));
-  for (let block = index + BLOCKS; block < floating; block += HEAD_BLOCK_BYTES) {
-    const checksums = inline.always(checksumsAt(low, high, v128.load(block)));
-    let lanes = i8x16.bitmask(i8x16.eq(checksums, v128.load(block, HEAD_CHECKSUMS)));
-    for (; lanes !== 0; lanes &= lanes - 1) {
-      Contest.consider(image + <usize>load<u16>(block + 2 * ctz(lanes), HEAD_OFFSETS), path, end);
-    }
+  const floating = index + BLOCKS + <usize>load<u8>(index, HEAD_BLOCK_COUNT) * HEAD_BLOCK_BYTES;
+  Contest.lead(inline.always(bestByHead(image, index + BLOCKS, floating, path, end)));
+  const floatingBlocks = <usize>load<u8>(index, FLOATING_BLOCK_COUNT);
+  if (floatingBlocks > 0) {
+    considerFloaters(image, floating, floating + floatingBlocks * FLOATING_BLOCK_BYTES, path, end);
   }
-  const indexEnd = floating + <usize>load<u8>(index, FLOATING_BLOCK_COUNT) * FLOATING_BLOCK_BYTES;
-  for (let block = floating; block < indexEnd; block += FLOATING_BLOCK_BYTES) {
+}
+
+function bestByHead(image: usize, first: usize, blocksEnd: usize, path: usize, end: usize): usize {
+  while (true) {
+    const next = min(first + BLOCKS_PER_WORD * HEAD_BLOCK_BYTES, blocksEnd);
+    let lanes = inline.always(headsInPath(first, next, path));
+    for (; lanes !== 0; lanes &= lanes - 1) {
+      const lane = <usize>ctz(lanes);
+      const block = first + (lane / HEADS_PER_BLOCK) * HEAD_BLOCK_BYTES;
+      const rule = image + <usize>load<u16>(block + 2 * (lane % HEADS_PER_BLOCK), HEAD_OFFSETS);
+      if (Contest.matches(rule, path, end)) return rule;
+    }
+    assert(next < blocksEnd, "the rule of rank 0 did not match");
+    first = next;
+  }
+}
+
+/** A bit for each rule of these blocks whose head has the checksum of the path's prefix. */
+function headsInPath(first: usize, block: usize, path: usize): u64 {
+  const word0 = checksumsOfWord(path, 0);
+  const word1 = checksumsOfWord(path + WORD, word0);
+  const word2 = checksumsOfWord(path + 2 * WORD, word1);
+  const low = vectorOf(word0, word1);
+  const high = vectorOf(word2, checksumsOfWord(path + 3 * WORD, word2));
+  let lanes: u64 = 0;
+  do {
+    block -= HEAD_BLOCK_BYTES;
+    const checksums = inline.always(checksumsAt(low, high, v128.load(block)));
+    const hits = i8x16.bitmask(i8x16.eq(checksums, v128.load(block, HEAD_CHECKSUMS)));
+    lanes = (lanes << <u64>HEADS_PER_BLOCK) | <u64>(<u32>hits);
+  } while (block > first);
+  return lanes;
+}
+
+function considerFloaters(image: usize, block: usize, blocksEnd: usize, path: usize, end: usize): void {
+  do {
     let lanes = inline.always(floatersInPath(block, path, end));
     for (; lanes !== 0; lanes &= lanes - 1) {
       const rule = image + <usize>load<u16>(block + 2 * ctz(lanes), FLOATING_OFFSETS);
-      Contest.consider(rule, path, end);
+      if (Rule.rank(rule) < Contest.winningRank) return;
+      if (Contest.matches(rule, path, end)) {
+        Contest.lead(rule);
+        return;
+      }
     }
-  }
+    block += FLOATING_BLOCK_BYTES;
+  } while (block < blocksEnd);
 }
 
 /** A bit for each rule of the block whose key is in the path. */

@@ -9,7 +9,6 @@ import {
   RULE_PATTERN,
   RULE_RESPELT,
   TIER_DEFERRED,
-  TIER_HASH,
 } from "../../assembly/layout/image.js";
 import { targetTooLong } from "../api/arguments.js";
 import { decode } from "../api/text.js";
@@ -17,8 +16,8 @@ import type { Rule } from "../api/types.js";
 import type { Arena } from "./arena.js";
 import { type Instance, TOO_LONG } from "./instance.js";
 
-/** Building a hash index costs about as much as this many checks without one. */
-const CHECKS_BEFORE_HASHING = 8;
+/** Building an index costs about as much as this many checks without one. */
+export const CHECKS_BEFORE_INDEXING = 8;
 const NOT_RESIDENT = -1;
 
 /** Where the rules of an image come from. */
@@ -32,10 +31,10 @@ export interface RuleSource<Key> {
 export class Image<Key> {
   /** Valid in the instance that `load` gave, until the arena is next prepared. */
   address = 0;
+  /** The arena's epoch when the finished image, or one that still lacks its index, went in. */
   private epoch = NOT_RESIDENT;
-  /** While positive, the image may be resident without the index it will get. */
-  private checksBeforeHashing = CHECKS_BEFORE_HASHING;
-  private deferredEpoch = NOT_RESIDENT;
+  private unindexedEpoch = NOT_RESIDENT;
+  private checksSoFar = 0;
   private saved: Uint8Array | undefined = undefined;
 
   constructor(
@@ -55,33 +54,31 @@ export class Image<Key> {
 
   /** A view of the whole image, index included. */
   bytes(): Uint8Array {
-    const instance = this.load(CHECKS_BEFORE_HASHING + 1);
-    return instance.bytes.subarray(
-      this.address,
-      this.address + instance.u32(this.address + IMAGE_SIZE),
-    );
+    const { bytes, fields } = this.load(CHECKS_BEFORE_INDEXING + 1);
+    return bytes.subarray(this.address, this.address + fields.getUint32(this.address + IMAGE_SIZE, true));
   }
 
   private restore(checks: number): Instance {
-    const { arena, source } = this;
-    const wasHashable = this.checksBeforeHashing < 0;
-    this.checksBeforeHashing = Math.max(this.checksBeforeHashing - checks, -1);
-    const mayHash = this.checksBeforeHashing < 0;
-    if (!mayHash && this.deferredEpoch === arena.epoch) return arena.instance;
-
-    const instance = arena.prepare();
-    if (this.saved === undefined) {
-      source.select(instance, this.key);
-      this.address = instance.exports.compile(source.switches, mayHash);
-    } else {
-      this.address = instance.exports.allocateImage(this.saved.length);
-      instance.bytes.set(this.saved, this.address);
+    const { arena, source, saved } = this;
+    if (saved !== undefined) {
+      const instance = arena.prepare();
+      this.address = instance.exports.allocateImage(saved.length);
+      instance.bytes.set(saved, this.address);
+      this.epoch = arena.epoch;
+      return instance;
     }
-    const tier = instance.bytes[this.address + IMAGE_TIER];
-    if (tier === TIER_DEFERRED) this.deferredEpoch = arena.epoch;
+
+    this.checksSoFar += checks;
+    const isResident = this.unindexedEpoch === arena.epoch;
+    if (isResident && this.checksSoFar <= CHECKS_BEFORE_INDEXING) return arena.instance;
+    // What was flushed and is wanted again will be flushed again, and a copy costs less than compiling.
+    const wasFlushed = this.epoch !== NOT_RESIDENT || (this.unindexedEpoch !== NOT_RESIDENT && !isResident);
+    const instance = arena.prepare();
+    source.select(instance, this.key);
+    this.address = instance.exports.compile(source.switches, wasFlushed || this.checksSoFar > CHECKS_BEFORE_INDEXING);
+    if (instance.bytes[this.address + IMAGE_TIER] === TIER_DEFERRED) this.unindexedEpoch = arena.epoch;
     else this.epoch = arena.epoch;
-    // An index that had to be built twice will be flushed again, and a copy is far cheaper.
-    if (tier === TIER_HASH && wasHashable) this.saved ??= this.bytes().slice();
+    if (wasFlushed) this.saved = this.bytes().slice();
     return instance;
   }
 }

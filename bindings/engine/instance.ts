@@ -13,7 +13,7 @@ export interface Exports {
   lastNotices(): number;
   readSpan(offset: number, bodyLength: number): number;
   selectGroups(nameLength: number, switches: number): number;
-  compile(switches: number, mayHash: boolean): number;
+  compile(switches: number, mayIndex: boolean): number;
   allocateImage(size: number): number;
   check(image: number, length: number): number;
   checkIfCanonical(image: number, originLength: number, length: number): number;
