@@ -27,7 +27,11 @@ export class Bytes {
       do {
         from += WORD;
         const word = load<u64>(from);
-        hits = Bytes.marksOf(word, a) | Bytes.marksOf(word, b) | Bytes.marksOf(word, c) | Bytes.marksOf(word, d);
+        hits =
+          Bytes.marksOf(word, a) |
+          Bytes.marksOf(word, b) |
+          Bytes.marksOf(word, c) |
+          Bytes.marksOf(word, d);
       } while (hits === 0 && from + WORD < end);
       return min(from + (<usize>ctz(hits) >> 3), end);
     }
@@ -43,7 +47,8 @@ export class Bytes {
       let distance: usize;
       do {
         const near =
-          <u64>Bytes.pairLanesOf(from, a, b) | (<u64>Bytes.pairLanesOf(from + 2 * VECTOR, a, b) << 32);
+          <u64>Bytes.pairLanesOf(from, a, b) |
+          ((<u64>Bytes.pairLanesOf(from + 2 * VECTOR, a, b)) << 32);
         const far = Bytes.pairLanesOf(from + 4 * VECTOR, a, b);
         distance = <usize>ctz(near) + (<usize>ctz(far) & -(<usize>(near === 0)));
         from += distance;

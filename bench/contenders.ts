@@ -2,7 +2,8 @@ import type { Dialect, RobotsTxt } from "robotstxt-wasm";
 import type { Robot } from "robotstxt-wasm/robots-parser";
 import { ORIGIN } from "./inputs/corpus.js";
 
-export type ContenderName = "simd" | "plain" | "rfc9309" | "reference" | "robots-parser" | "drop-in" | "floor";
+export type ContenderName =
+  "simd" | "plain" | "rfc9309" | "reference" | "robots-parser" | "drop-in" | "floor";
 
 /** One way to parse and to check. A file is whatever that way makes of it. */
 export interface Contender<File = unknown> {
@@ -37,7 +38,11 @@ export async function loadContender(name: ContenderName): Promise<Contender> {
   }
 }
 
-export function library(name: ContenderName, api: typeof import("robotstxt-wasm"), dialect?: Dialect): Contender<RobotsTxt> {
+export function library(
+  name: ContenderName,
+  api: typeof import("robotstxt-wasm"),
+  dialect?: Dialect,
+): Contender<RobotsTxt> {
   const { parse, allowed, allowedMany, allowedLines } = api;
   const options = dialect && { dialect };
   return { name, parse: (body) => parse(body, options), allowed, allowedMany, allowedLines };
@@ -47,7 +52,11 @@ function robotsParserLike(
   name: ContenderName,
   robotsParser: (url: string, contents: string) => Pick<Robot, "isAllowed">,
 ): Contender<Pick<Robot, "isAllowed">> {
-  const allowedMany = (file: Pick<Robot, "isAllowed">, agent: string, urls: readonly string[]): Uint8Array => {
+  const allowedMany = (
+    file: Pick<Robot, "isAllowed">,
+    agent: string,
+    urls: readonly string[],
+  ): Uint8Array => {
     const verdicts = new Uint8Array(urls.length);
     for (let index = 0; index < urls.length; index++) {
       verdicts[index] = file.isAllowed(urls[index] as string, agent) ? 1 : 0;
@@ -65,7 +74,9 @@ function robotsParserLike(
 
 /** Getting the input into wasm and making an empty call. It gives no real answers. */
 function floor(): Contender<null> {
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(EMPTY_MODULE, "base64")));
+  const { exports } = new WebAssembly.Instance(
+    new WebAssembly.Module(Buffer.from(EMPTY_MODULE, "base64")),
+  );
   const memory = new Uint8Array((exports.m as WebAssembly.Memory).buffer);
   const call = exports.f as (length: number) => number;
   const encoder = new TextEncoder();
@@ -81,7 +92,8 @@ function floor(): Contender<null> {
       return null;
     },
     allowed: (_file, _agent, url) => cross(url) > 0,
-    allowedMany: (_file, _agent, urls) => memory.slice(0, Math.min(cross(urls.join("\n")), urls.length)),
+    allowedMany: (_file, _agent, urls) =>
+      memory.slice(0, Math.min(cross(urls.join("\n")), urls.length)),
     allowedLines: (_file, _agent, lines) => copy(lines),
   };
 }

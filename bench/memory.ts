@@ -9,7 +9,8 @@ export function watchWasmMemory(): void {
   WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
     construct(target, parameters) {
       const instance: WebAssembly.Instance = Reflect.construct(target, parameters);
-      if (instance.exports.memory) memories.push(new WeakRef(instance.exports.memory as WebAssembly.Memory));
+      if (instance.exports.memory)
+        memories.push(new WeakRef(instance.exports.memory as WebAssembly.Memory));
       return instance;
     },
   });

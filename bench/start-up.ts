@@ -18,6 +18,9 @@ function milliseconds(inputType: string, program: string): number {
 
 /** How much longer than an empty process one takes to a first answer: the median of paired runs. */
 export function startUpMilliseconds(inputType: keyof typeof PROGRAMS): number {
-  const extra = Array.from({ length: ROUNDS }, () => milliseconds(inputType, PROGRAMS[inputType]) - milliseconds(inputType, "0"));
+  const extra = Array.from(
+    { length: ROUNDS },
+    () => milliseconds(inputType, PROGRAMS[inputType]) - milliseconds(inputType, "0"),
+  );
   return extra.sort((a, b) => a - b)[ROUNDS >> 1] as number;
 }

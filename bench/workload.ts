@@ -34,8 +34,12 @@ export interface Measurement {
 }
 
 /** Fills a verdict for each item. */
-export function verdictsOf<Item>(items: readonly Item[], judge: (item: Item, index: number) => boolean): Uint8Array {
+export function verdictsOf<Item>(
+  items: readonly Item[],
+  judge: (item: Item, index: number) => boolean,
+): Uint8Array {
   const verdicts = new Uint8Array(items.length);
-  for (let index = 0; index < items.length; index++) verdicts[index] = judge(items[index] as Item, index) ? 1 : 0;
+  for (let index = 0; index < items.length; index++)
+    verdicts[index] = judge(items[index] as Item, index) ? 1 : 0;
   return verdicts;
 }

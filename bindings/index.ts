@@ -1,2 +1,15 @@
-export * from "./api/index.js";
-export { parse } from "./engine/parse.js";
+export type * from "./api/types.js";
+export {
+  allowed,
+  allowedLines,
+  allowedMany,
+  crawlDelay,
+  extensions,
+  fetchSemantics,
+  GLOBAL,
+  matchedRule,
+  parse,
+  sitemaps,
+  Verdict,
+  validUserAgent,
+} from "./engine/index.js";

@@ -18,9 +18,12 @@ export function checkJoined(image: usize, length: usize): usize {
 function checkEach(image: usize, inputEnd: usize, asLines: bool): usize {
   assert(inputEnd <= INPUT + INPUT_BYTES + 1, "the batch is too long");
   let verdict = VERDICTS;
+  let nextStop = findLineFeedOrFragment(INPUT, inputEnd);
   for (let start = INPUT; start < inputEnd; verdict++) {
-    const stop = Bytes.findInUrl(start, inputEnd, LF, HASH);
+    const stop = nextStop;
     const lineEnd = load<u8>(stop) === HASH ? findLineFeed(stop, inputEnd) : stop;
+    // Begun before this line is judged, the scan of the next survives any mispredicted branch there.
+    nextStop = inline.always(findLineFeedOrFragment(lineEnd + 1, inputEnd));
     const end = asLines ? inline.always(dropCarriageReturn(start, lineEnd, inputEnd)) : lineEnd;
     const isBlank =
       asLines && (start === end || (load<u8>(start) <= SPACE && skipBlanks(start, end) === end));
@@ -29,6 +32,10 @@ function checkEach(image: usize, inputEnd: usize, asLines: bool): usize {
     start = lineEnd + 1;
   }
   return verdict - VERDICTS;
+}
+
+function findLineFeedOrFragment(from: usize, end: usize): usize {
+  return Bytes.findInUrl(from, end, LF, HASH);
 }
 
 export function findLineFeed(from: usize, end: usize): usize {

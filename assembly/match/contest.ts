@@ -19,13 +19,15 @@ export class Contest {
   static usesPositionSets: bool = false;
 
   @inline static consider(rule: usize, path: usize, end: usize): void {
-    if (Rule.rank(rule) > Contest.winningRank && Contest.matches(rule, path, end)) Contest.lead(rule);
+    if (Rule.rank(rule) > Contest.winningRank && Contest.matches(rule, path, end))
+      Contest.lead(rule);
   }
 
   @inline static matches(rule: usize, path: usize, end: usize): bool {
     const headLength = Rule.headLength(rule);
     const rest = path + headLength;
-    if (!(<i32>(rest <= end) & <i32>Bytes.equal(rule + RULE_PATTERN, path, headLength))) return false;
+    if (!(<i32>(rest <= end) & <i32>Bytes.equal(rule + RULE_PATTERN, path, headLength)))
+      return false;
     return !Rule.has(rule, RULE_GOES_ON) || matchesAfterHead(rule, rest, end);
   }
 

@@ -96,7 +96,8 @@ function forEachGram(rule: usize, visit: (key: u32, width: usize) => void): void
     const width = min(end - segment, USUAL_GRAM);
     for (; segment + width <= end; segment++) {
       visit(Key.ofGram(segment, Key.gramMask(width)), width);
-      if (segment + LONG_GRAM <= end) visit(Key.ofGram(segment, Key.gramMask(LONG_GRAM)), LONG_GRAM);
+      if (segment + LONG_GRAM <= end)
+        visit(Key.ofGram(segment, Key.gramMask(LONG_GRAM)), LONG_GRAM);
     }
     segment = Rule.skipStars(end);
   }
@@ -108,7 +109,8 @@ let bestWidth: usize = 0;
 let bestCost: u32 = 0;
 
 function weighGram(key: u32, width: usize): void {
-  const cost = <u32>load<u16>(tallyOf(key)) + (width === USUAL_GRAM ? USUAL_GRAM_COST : OTHER_GRAM_COST);
+  const cost =
+    <u32>load<u16>(tallyOf(key)) + (width === USUAL_GRAM ? USUAL_GRAM_COST : OTHER_GRAM_COST);
   if (cost >= bestCost) return;
   bestKey = key;
   bestWidth = width;
@@ -123,10 +125,10 @@ function chooseKey(rule: usize): u32 {
   bestCost = <u32>load<u16>(tallyOf(bestKey)) + (headLength > 1 ? 0 : BARE_HEAD_COST);
   forEachGram(rule, weighGram);
   if (bestWidth > 0) {
-    gramWidths |= 1 << <u32>bestWidth;
+    gramWidths |= 1 << (<u32>bestWidth);
   } else {
     const byte = lengthSet + headLength / 8;
-    store<u8>(byte, <u32>load<u8>(byte) | (1 << <u32>(headLength & 7)));
+    store<u8>(byte, <u32>load<u8>(byte) | (1 << (<u32>(headLength & 7))));
   }
   return bestKey;
 }

@@ -12,7 +12,11 @@ const RANKED = memory.data(<i32>MAX_VECTOR_RULES * 2 + 2, 2);
  */
 export function rankRules(image: usize): usize {
   let count: usize = 0;
-  for (let rule = image + IMAGE_RULES; rule < Rule.endOfAll(image); rule = Rule.next(rule), count++) {
+  for (
+    let rule = image + IMAGE_RULES;
+    rule < Rule.endOfAll(image);
+    rule = Rule.next(rule), count++
+  ) {
     // Rules stand in line order, so their number can stand for the line in a key of 32 bits.
     const priorityAndAction = <u32>(Rule.rank(rule) >> (8 * RULE_ORDER + ORDER_ALLOW_SHIFT));
     store<u32>(KEYS + 4 * count, priorityAndAction * MAX_VECTOR_RULES - <u32>count);

@@ -39,7 +39,9 @@ export function judgeTarget(image: usize, start: usize, fragment: usize, end: us
     return judgeSelector(image, start, fragment, end);
   // The usual URL takes no decision that depends on its bytes, so the search can start at once.
   let path = inline.always(findPathStart(start + HTTPS_LENGTH, end));
-  if (!(inline.always(hasWebHost(start)) & <i32>(path < fragment) & <i32>(load<u8>(path) === SLASH))) {
+  if (
+    !(inline.always(hasWebHost(start)) & <i32>(path < fragment) & <i32>(load<u8>(path) === SLASH))
+  ) {
     path = makePath(start, fragment);
   }
   return inline.always(judgePath(image, path, fragment));
@@ -94,7 +96,7 @@ export function judgePath(image: usize, path: usize, end: usize): i32 {
       return ALLOWED;
     }
   }
-  return decide(image, path, end);
+  return inline.always(decide(image, path, end));
 }
 
 function isRobotsTxt(path: usize, end: usize): bool {
@@ -115,7 +117,7 @@ function judgeSelector(image: usize, start: usize, fragment: usize, end: usize):
   }
   end = Bytes.find(start, end, TAB);
   if (start === end || load<u8>(start) !== SLASH) store<u8>(--start, SLASH);
-  return decide(image, start, end);
+  return judgePath(image, start, end);
 }
 
 function percentDecode(out: usize, from: usize, end: usize): usize {

@@ -200,12 +200,18 @@ function headsInPath(first: usize, block: usize, path: usize): u64 {
     block -= HEAD_BLOCK_BYTES;
     const checksums = inline.always(checksumsAt(low, high, v128.load(block)));
     const hits = i8x16.bitmask(i8x16.eq(checksums, v128.load(block, HEAD_CHECKSUMS)));
-    lanes = (lanes << <u64>HEADS_PER_BLOCK) | <u64>(<u32>hits);
+    lanes = (lanes << (<u64>HEADS_PER_BLOCK)) | <u64>(<u32>hits);
   } while (block > first);
   return lanes;
 }
 
-function considerFloaters(image: usize, block: usize, blocksEnd: usize, path: usize, end: usize): void {
+function considerFloaters(
+  image: usize,
+  block: usize,
+  blocksEnd: usize,
+  path: usize,
+  end: usize,
+): void {
   do {
     let lanes = inline.always(floatersInPath(block, path, end));
     for (; lanes !== 0; lanes &= lanes - 1) {

@@ -10,37 +10,40 @@ import {
   USER_AGENT,
 } from "../layout/directive";
 
-function isWord(start: usize, end: usize, word: string): bool {
-  return end - start === <usize>word.length && startsWithWord(start, end, word);
-}
+const DISALLOW_KEYS: StaticArray<string> = [
+  "disallow",
+  "dissallow",
+  "dissalow",
+  "disalow",
+  "diasllow",
+  "disallaw",
+];
+const USER_AGENT_KEYS: StaticArray<string> = ["user-agent", "useragent", "user agent"];
+const SITEMAP_KEYS: StaticArray<string> = ["sitemap", "site-map"];
+const ALLOW_KEYS: StaticArray<string> = ["allow"];
+const CRAWL_DELAY_KEYS: StaticArray<string> = ["crawl-delay"];
+const PROPOSAL_AGENT_KEYS: StaticArray<string> = ["agent"];
+const PROPOSAL_VERSION_KEYS: StaticArray<string> = ["robot", "robots"];
 
 /** The kind of directive that a key names. Most keys count by how they start. */
 export function kindOfKey(start: usize, end: usize, dialect: u32): u32 {
-  if (
-    startsWithWord(start, end, "user-agent") ||
-    startsWithWord(start, end, "useragent") ||
-    startsWithWord(start, end, "user agent")
-  ) {
-    return USER_AGENT;
-  }
-  if (startsWithWord(start, end, "allow")) return dialect & DISALLOW_ONLY ? EXTENSION : ALLOW;
-  if (startsWithWord(start, end, "sitemap") || startsWithWord(start, end, "site-map")) {
-    return SITEMAP;
-  }
-  if (isWord(start, end, "crawl-delay")) return CRAWL_DELAY;
-  if (
-    startsWithWord(start, end, "disallow") ||
-    startsWithWord(start, end, "dissallow") ||
-    startsWithWord(start, end, "dissalow") ||
-    startsWithWord(start, end, "disalow") ||
-    startsWithWord(start, end, "diasllow") ||
-    startsWithWord(start, end, "disallaw")
-  ) {
-    return DISALLOW;
-  }
+  if (isAmong(start, end, DISALLOW_KEYS, false)) return DISALLOW;
+  if (isAmong(start, end, USER_AGENT_KEYS, false)) return USER_AGENT;
+  if (isAmong(start, end, ALLOW_KEYS, false)) return dialect & DISALLOW_ONLY ? EXTENSION : ALLOW;
+  if (isAmong(start, end, SITEMAP_KEYS, false)) return SITEMAP;
+  if (isAmong(start, end, CRAWL_DELAY_KEYS, true)) return CRAWL_DELAY;
   if (dialect & PROPOSAL_KEYS) {
-    if (startsWithWord(start, end, "agent")) return USER_AGENT;
-    if (isWord(start, end, "robot") || isWord(start, end, "robots")) return GLOBAL_EXTENSION;
+    if (isAmong(start, end, PROPOSAL_AGENT_KEYS, false)) return USER_AGENT;
+    if (isAmong(start, end, PROPOSAL_VERSION_KEYS, true)) return GLOBAL_EXTENSION;
   }
   return EXTENSION;
+}
+
+function isAmong(start: usize, end: usize, words: StaticArray<string>, mustBeWhole: bool): bool {
+  for (let index = 0; index < words.length; index++) {
+    const word = unchecked(words[index]);
+    if (mustBeWhole && end - start !== <usize>word.length) continue;
+    if (startsWithWord(start, end, word)) return true;
+  }
+  return false;
 }

@@ -36,11 +36,16 @@ export function loadSites(): Site[] {
 
 /** A file that no other origin has, with the same rules for every URL that is asked. */
 export function distinctBody({ body }: Site, number: number): Buffer {
-  return Buffer.concat([body, Buffer.from(`\nUser-agent: *\nDisallow: /only-at-site-${number}/\n`)]);
+  return Buffer.concat([
+    body,
+    Buffer.from(`\nUser-agent: *\nDisallow: /only-at-site-${number}/\n`),
+  ]);
 }
 
 function realBodies(folder: string): Buffer[] {
-  const lines = gunzipSync(readFileSync(join(folder, "real-files.jsonl.gz"))).toString().trim();
+  const lines = gunzipSync(readFileSync(join(folder, "real-files.jsonl.gz")))
+    .toString()
+    .trim();
   return lines.split("\n").map((line) => Buffer.from(JSON.parse(line).bodyBase64, "base64"));
 }
 
@@ -59,7 +64,8 @@ function generatedBodies(): Buffer[] {
     for (let count = ruleCount(random.fraction()); count > 0; count--) {
       lines.push(`${random.chance(0.1) ? "Allow" : "Disallow"}: ${generatedPattern(random)}`);
     }
-    if (random.chance(0.3)) lines.push("", `User-agent: ${SECOND_AGENT}`, `Disallow: /${random.word()}`);
+    if (random.chance(0.3))
+      lines.push("", `User-agent: ${SECOND_AGENT}`, `Disallow: /${random.word()}`);
     if (random.chance(0.6)) lines.push("", `Sitemap: ${ORIGIN}/sitemap-${random.word()}.xml`);
     return Buffer.from(`${lines.join("\n")}\n`);
   });
@@ -76,5 +82,11 @@ function generatedPattern(random: Random): string {
   const folders = Array.from({ length: 1 + random.below(3) }, () => `/${random.word()}`).join("");
   if (!random.chance(WILDCARD_SHARE)) return folders + random.pick(["", "/", ".php"]);
   const word = random.word();
-  return random.pick([`/*?${word}=`, `/*/${word}/`, `${folders}/*`, `${folders}/*/${word}`, `/*${word}.pdf$`]);
+  return random.pick([
+    `/*?${word}=`,
+    `/*/${word}/`,
+    `${folders}/*`,
+    `${folders}/*/${word}`,
+    `/*${word}.pdf$`,
+  ]);
 }

@@ -1,8 +1,11 @@
-const WORDS = `about account admin api archive article assets author blog brand cart catalog category
+const WORDS =
+  `about account admin api archive article assets author blog brand cart catalog category
 checkout comments compare content deals docs download edit events export feed files filter forum gallery
 guide help images includes item jobs login media member modules news node order page photos plugins post
 preview print private product profile recipes register reviews search session share shop sort sports
-static store support tag themes tmp topics tracking travel upload user video view wiki wishlist`.split(/\s+/);
+static store support tag themes tmp topics tracking travel upload user video view wiki wishlist`.split(
+    /\s+/,
+  );
 
 /** A seeded generator (Marsaglia's xorshift), so that every process builds the same inputs. */
 export class Random {

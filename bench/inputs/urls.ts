@@ -9,7 +9,10 @@ function unrelatedPath(random: Random): string {
 
 function pathFromRule(random: Random, pattern: string): string {
   const isAnchored = pattern.endsWith("$");
-  const filled = (isAnchored ? pattern.slice(0, -1) : pattern).replace(/\*/g, () => `${random.word()}${random.below(100)}`);
+  const filled = (isAnchored ? pattern.slice(0, -1) : pattern).replace(
+    /\*/g,
+    () => `${random.word()}${random.below(100)}`,
+  );
   const path = filled.startsWith("/") ? filled : `/${filled}`;
   return isAnchored ? path : `${path}${random.word()}-${random.below(100_000)}`;
 }
@@ -21,7 +24,12 @@ export function makeUrl(random: Random, origin: string, patterns: readonly strin
   return new URL(origin + path).href;
 }
 
-export function makeUrls(random: Random, origin: string, patterns: readonly string[], count: number): string[] {
+export function makeUrls(
+  random: Random,
+  origin: string,
+  patterns: readonly string[],
+  count: number,
+): string[] {
   const urls = new Set<string>();
   while (urls.size < count) urls.add(makeUrl(random, origin, patterns));
   return [...urls];

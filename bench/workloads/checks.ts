@@ -1,5 +1,12 @@
 import type { Contender, ContenderName } from "../contenders.js";
-import { AGENT, distinctBody, loadSites, ORIGIN, SECOND_AGENT, type Site } from "../inputs/corpus.js";
+import {
+  AGENT,
+  distinctBody,
+  loadSites,
+  ORIGIN,
+  SECOND_AGENT,
+  type Site,
+} from "../inputs/corpus.js";
 import { Random } from "../inputs/random.js";
 import { makeUrl, makeUrls } from "../inputs/urls.js";
 import { type Job, type Section, verdictsOf, type Workload } from "../workload.js";
@@ -9,7 +16,14 @@ const MOST_ORDINARY_RULES = 100;
 const FEWEST_LARGE_RULES = 1000;
 const SCATTERED_FILES = 100_000;
 
-const EVERYONE: readonly ContenderName[] = ["simd", "plain", "rfc9309", "reference", "robots-parser", "floor"];
+const EVERYONE: readonly ContenderName[] = [
+  "simd",
+  "plain",
+  "rfc9309",
+  "reference",
+  "robots-parser",
+  "floor",
+];
 const RIVALS: readonly ContenderName[] = ["simd", "plain", "reference", "robots-parser"];
 
 interface Visit {
@@ -45,7 +59,13 @@ const asArray: Ask = (contender, { file, urls }, verdicts, offset) =>
 const asLines: Ask = (contender, { file, lines }, verdicts, offset) =>
   verdicts.set(contender.allowedLines(file, AGENT, lines), offset);
 
-function sweep(id: string, title: string, size: keyof typeof SIZES, ask: Ask, contenders: readonly ContenderName[]): Workload {
+function sweep(
+  id: string,
+  title: string,
+  size: keyof typeof SIZES,
+  ask: Ask,
+  contenders: readonly ContenderName[],
+): Workload {
   const prepare = (contender: Contender): Job => {
     const random = new Random(2);
     const visits = loadSites()
@@ -57,12 +77,19 @@ function sweep(id: string, title: string, size: keyof typeof SIZES, ask: Ask, co
     const verdicts = new Uint8Array(visits.length * URLS_PER_FILE);
     return {
       run() {
-        for (const [index, visit] of visits.entries()) ask(contender, visit, verdicts, index * URLS_PER_FILE);
+        for (const [index, visit] of visits.entries())
+          ask(contender, visit, verdicts, index * URLS_PER_FILE);
         return verdicts;
       },
     };
   };
-  return { id: `${id}-${size}`, title: `${title}, ${size} files`, unit: "URL", contenders, prepare };
+  return {
+    id: `${id}-${size}`,
+    title: `${title}, ${size} files`,
+    unit: "URL",
+    contenders,
+    prepare,
+  };
 }
 
 const firstAnswer: Workload = {
@@ -72,8 +99,14 @@ const firstAnswer: Workload = {
   contenders: EVERYONE,
   prepare(contender) {
     const random = new Random(3);
-    const sites = loadSites().map(({ body, patterns }) => ({ body, url: makeUrl(random, ORIGIN, patterns) }));
-    return { run: () => verdictsOf(sites, ({ body, url }) => contender.allowed(contender.parse(body), AGENT, url)) };
+    const sites = loadSites().map(({ body, patterns }) => ({
+      body,
+      url: makeUrl(random, ORIGIN, patterns),
+    }));
+    return {
+      run: () =>
+        verdictsOf(sites, ({ body, url }) => contender.allowed(contender.parse(body), AGENT, url)),
+    };
   },
 };
 
@@ -87,10 +120,15 @@ const scattered: Workload = {
     const sites = loadSites();
     const visits = Array.from({ length: SCATTERED_FILES }, (_, number) => {
       const site = sites[number % sites.length] as Site;
-      return { file: contender.parse(distinctBody(site, number)), url: makeUrl(random, ORIGIN, site.patterns) };
+      return {
+        file: contender.parse(distinctBody(site, number)),
+        url: makeUrl(random, ORIGIN, site.patterns),
+      };
     });
     random.shuffle(visits);
-    return { run: () => verdictsOf(visits, ({ file, url }) => contender.allowed(file, AGENT, url)) };
+    return {
+      run: () => verdictsOf(visits, ({ file, url }) => contender.allowed(file, AGENT, url)),
+    };
   },
 };
 

@@ -14,7 +14,11 @@ type MakeLine = (random: Random, filled: number) => string;
 function fill(bytes: number, makeLine: MakeLine): Buffer {
   const random = new Random(6);
   let text = "User-agent: *\n";
-  for (let line = ""; text.length + line.length <= bytes; line = `${makeLine(random, text.length / bytes)}\n`) {
+  for (
+    let line = "";
+    text.length + line.length <= bytes;
+    line = `${makeLine(random, text.length / bytes)}\n`
+  ) {
     text += line;
   }
   return Buffer.from(text, "latin1");
@@ -25,23 +29,43 @@ const repeated = (piece: string): string => "".padEnd(HOSTILE_PATH_BYTES, piece)
 /** Each is a way to make a rule, and a path that nearly matches all such rules. */
 const HOSTILE: Record<string, readonly [(random: Random) => string, string]> = {
   "One-letter segments": [(random) => `${"*a".repeat(1 + random.below(60))}*b`, repeated("a")],
-  "Far-apart segments": [(random) => `${"*b".repeat(1 + random.below(7))}*c`, repeated(`${"a".repeat(1000)}b`)],
-  "Shared substrings": [(random) => `*${"a".repeat(4 + random.below(20))}b${"a".repeat(4 + random.below(20))}`, repeated("a")],
-  "Two-letter noise": [(random) => `*${random.letters(24, "ab")}`, new Random(7).letters(HOSTILE_PATH_BYTES, "ab")],
-  "Runs one byte short": [(random) => `*${"a".repeat(200 + random.below(8))}`, repeated(`${"a".repeat(199)}b`)],
+  "Far-apart segments": [
+    (random) => `${"*b".repeat(1 + random.below(7))}*c`,
+    repeated(`${"a".repeat(1000)}b`),
+  ],
+  "Shared substrings": [
+    (random) => `*${"a".repeat(4 + random.below(20))}b${"a".repeat(4 + random.below(20))}`,
+    repeated("a"),
+  ],
+  "Two-letter noise": [
+    (random) => `*${random.letters(24, "ab")}`,
+    new Random(7).letters(HOSTILE_PATH_BYTES, "ab"),
+  ],
+  "Runs one byte short": [
+    (random) => `*${"a".repeat(200 + random.below(8))}`,
+    repeated(`${"a".repeat(199)}b`),
+  ],
   "Shortest rules": [(random) => `*a${random.letters(1, "bcd")}a`, repeated("a")],
 };
 
-function hostile(title: string, [makePattern, path]: readonly [(random: Random) => string, string], number: number): Workload {
+function hostile(
+  title: string,
+  [makePattern, path]: readonly [(random: Random) => string, string],
+  number: number,
+): Workload {
   return {
     id: `hostile-${number}`,
     title,
     unit: "check",
     contenders: ["simd", "plain"],
     prepare(contender) {
-      const file = contender.parse(fill(HOSTILE_FILE_BYTES, (random) => `Disallow:${makePattern(random)}`));
+      const file = contender.parse(
+        fill(HOSTILE_FILE_BYTES, (random) => `Disallow:${makePattern(random)}`),
+      );
       contender.allowedMany(file, AGENT, new Array(INDEXING_BATCH).fill(ORIGIN));
-      return { run: () => verdictsOf([`${ORIGIN}/${path}`], (url) => contender.allowed(file, AGENT, url)) };
+      return {
+        run: () => verdictsOf([`${ORIGIN}/${path}`], (url) => contender.allowed(file, AGENT, url)),
+      };
     },
   };
 }
@@ -62,7 +86,12 @@ const BULK: Record<string, MakeLine> = {
     filled < 0.5 ? `User-agent: ${random.letters(8)}` : `Disallow: ${SHAPES.prefix(random)}`,
 };
 
-function bulk(title: string, makeLine: MakeLine, kibibytes: number, measure: "time" | "memory"): Workload {
+function bulk(
+  title: string,
+  makeLine: MakeLine,
+  kibibytes: number,
+  measure: "time" | "memory",
+): Workload {
   return {
     id: `bulk-${measure}-${Object.keys(BULK).indexOf(title)}-${kibibytes}`,
     title: `${title}, ${kibibytes.toLocaleString("en")} KiB`,
@@ -86,7 +115,9 @@ function bulkSection(title: string, measure: "time" | "memory"): Section {
   const sizes = [256, 1024, 4096];
   return {
     title,
-    workloads: Object.entries(BULK).flatMap(([name, makeLine]) => sizes.map((size) => bulk(name, makeLine, size, measure))),
+    workloads: Object.entries(BULK).flatMap(([name, makeLine]) =>
+      sizes.map((size) => bulk(name, makeLine, size, measure)),
+    ),
   };
 }
 

@@ -9,7 +9,12 @@ const CHURNED_FILES = 300_000;
 const HUGE_FILE_BYTES = 4 * 2 ** 20;
 
 /** Parses and asks so many distinct files, and hands each to `keep`. */
-function visit(contender: Contender, sites: Site[], count: number, keep: (file: unknown) => void): Uint8Array {
+function visit(
+  contender: Contender,
+  sites: Site[],
+  count: number,
+  keep: (file: unknown) => void,
+): Uint8Array {
   const random = new Random(8);
   return verdictsOf(Array.from({ length: count }), (_, number) => {
     const site = sites[number % sites.length] as Site;
@@ -43,7 +48,10 @@ function wasmAfter(id: string, title: string, count: number, withHugeFile = fals
       units: 1,
       run() {
         if (withHugeFile) {
-          const body = Buffer.alloc(HUGE_FILE_BYTES, "User-agent: *\nDisallow: /*\u00e9\u00e9\u00e9\n");
+          const body = Buffer.alloc(
+            HUGE_FILE_BYTES,
+            "User-agent: *\nDisallow: /*\u00e9\u00e9\u00e9\n",
+          );
           contender.allowed(contender.parse(body), AGENT, ORIGIN);
         }
         return visit(contender, loadSites(), count, () => {});

@@ -30,10 +30,13 @@ class Web {
   frontier(): { urls: string[]; owners: number[] } {
     const random = new Random(9);
     const owners = Array.from({ length: FRONTIER_URLS }, () => random.below(this.origins));
-    return { owners, urls: owners.map((owner) => makeUrl(random, this.origin(owner), this.site(owner).patterns)) };
+    return {
+      owners,
+      urls: owners.map((owner) => makeUrl(random, this.origin(owner), this.site(owner).patterns)),
+    };
   }
 
-  forEach(visit: (origin: string, body: Buffer) => void): void {
+  visitAll(visit: (origin: string, body: Buffer) => void): void {
     for (let number = 0; number < this.origins; number++) {
       visit(this.origin(number), distinctBody(this.site(number), number));
     }
@@ -43,7 +46,7 @@ class Web {
 /** What a crawler writes today: a Map from origin to parsed file. */
 function mapOfFiles(contender: Contender, web: Web): (url: string) => boolean {
   const files = new Map<string, unknown>();
-  web.forEach((origin, body) => files.set(origin, contender.parse(body, origin)));
+  web.visitAll((origin, body) => files.set(origin, contender.parse(body, origin)));
   return (url) => contender.allowed(files.get(new URL(url).origin), AGENT, url);
 }
 
@@ -65,7 +68,7 @@ async function newCache(maxBytes: number): Promise<RobotsCache> {
 }
 
 function fill(cache: RobotsCache, web: Web): RobotsCache {
-  web.forEach((origin, body) => cache.set(origin, { status: 200, body }));
+  web.visitAll((origin, body) => cache.set(origin, { status: 200, body }));
   return cache;
 }
 
@@ -91,7 +94,13 @@ function peeking(method: "peek" | "peekLines", origins: number, withRival: boole
   };
 }
 
-function holding(id: string, title: string, origins: number, maxBytes: number, withRival = false): Workload {
+function holding(
+  id: string,
+  title: string,
+  origins: number,
+  maxBytes: number,
+  withRival = false,
+): Workload {
   const isChurn = maxBytes === TIGHT_BUDGET;
   return {
     id,
@@ -129,6 +138,11 @@ export const frontier: Section = {
     peeking("peekLines", 1_000_000, false),
     holding("origins-100000", "Memory, 100,000 origins", 100_000, AMPLE_BUDGET, true),
     holding("origins-1000000", "Memory, 1,000,000 origins", 1_000_000, AMPLE_BUDGET),
-    holding("origins-churn", "Memory, 400,000 origins through a 32 MiB budget", CHURNED_ORIGINS, TIGHT_BUDGET),
+    holding(
+      "origins-churn",
+      "Memory, 400,000 origins through a 32 MiB budget",
+      CHURNED_ORIGINS,
+      TIGHT_BUDGET,
+    ),
   ],
 };

@@ -5,4 +5,12 @@ import { footprint } from "./footprint.js";
 import { frontier } from "./frontier.js";
 import { scaling } from "./scaling.js";
 
-export const SECTIONS: readonly Section[] = [checks, footprint, scaling, worstCases, bulkTime, bulkMemory, frontier];
+export const SECTIONS: readonly Section[] = [
+  checks,
+  footprint,
+  scaling,
+  worstCases,
+  bulkTime,
+  bulkMemory,
+  frontier,
+];

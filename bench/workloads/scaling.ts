@@ -4,7 +4,7 @@ import { makeUrls } from "../inputs/urls.js";
 import { type Section, verdictsOf, type Workload } from "../workload.js";
 
 const RULE_COUNTS = [10, 100, 1000, 10_000, 100_000];
-const URLS = 10_000;
+const URLS = 4000;
 
 export const SHAPES = {
   prefix: (random: Random): string => `/${random.word()}/${random.letters(4 + random.below(8))}`,
@@ -12,7 +12,9 @@ export const SHAPES = {
 };
 
 export function fileOf(patterns: readonly string[]): Buffer {
-  return Buffer.from(`User-agent: *\n${patterns.map((pattern) => `Disallow: ${pattern}\n`).join("")}`);
+  return Buffer.from(
+    `User-agent: *\n${patterns.map((pattern) => `Disallow: ${pattern}\n`).join("")}`,
+  );
 }
 
 function checksAt(shape: keyof typeof SHAPES, count: number): Workload {
@@ -33,5 +35,7 @@ function checksAt(shape: keyof typeof SHAPES, count: number): Workload {
 
 export const scaling: Section = {
   title: "A check as the rules grow",
-  workloads: (["prefix", "/*word"] as const).flatMap((shape) => RULE_COUNTS.map((count) => checksAt(shape, count))),
+  workloads: (["prefix", "/*word"] as const).flatMap((shape) =>
+    RULE_COUNTS.map((count) => checksAt(shape, count)),
+  ),
 };

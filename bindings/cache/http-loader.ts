@@ -22,19 +22,30 @@ export function httpLoader(options: HttpLoaderOptions): Load {
   const { userAgent, fetch = (url, init) => globalThis.fetch(url, init) } = options;
   if (typeof userAgent !== "string") throw wrongType("userAgent", "a string", userAgent);
   if (typeof fetch !== "function") throw wrongType("fetch", "a function", fetch);
-  if (!/^[ -~]+$/.test(userAgent)) throw new TypeError("userAgent must be printable ASCII, and not empty");
+  if (!/^[ -~]+$/.test(userAgent))
+    throw new TypeError("userAgent must be printable ASCII, and not empty");
   const timeoutMs = checkTimeout(options.timeoutMs);
 
   return async (robotsUrl) => {
     const controller = new AbortController();
-    const init = { headers: { "user-agent": userAgent }, redirect: "manual", signal: controller.signal } as const;
+    const init = {
+      headers: { "user-agent": userAgent },
+      redirect: "manual",
+      signal: controller.signal,
+    } as const;
     let timer: ReturnType<typeof setTimeout> | undefined;
     // A race, because a caller's own fetch may ignore the signal.
     const timeout = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new Error(`no whole answer within ${timeoutMs} ms`)), timeoutMs);
+      timer = setTimeout(
+        () => reject(new Error(`no whole answer within ${timeoutMs} ms`)),
+        timeoutMs,
+      );
     });
     try {
-      return await Promise.race([follow(new URL(robotsUrl), (url) => fetch(url.href, init)), timeout]);
+      return await Promise.race([
+        follow(new URL(robotsUrl), (url) => fetch(url.href, init)),
+        timeout,
+      ]);
     } finally {
       clearTimeout(timer);
       controller.abort();
@@ -42,7 +53,10 @@ export function httpLoader(options: HttpLoaderOptions): Load {
   };
 }
 
-async function follow(first: URL, request: (url: URL) => Promise<Response>): Promise<RobotsResponse> {
+async function follow(
+  first: URL,
+  request: (url: URL) => Promise<Response>,
+): Promise<RobotsResponse> {
   if (!isWebUrl(first)) throw new TypeError(`${first.href} is not an http or https URL`);
   let url = first;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {

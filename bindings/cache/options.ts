@@ -1,4 +1,10 @@
-import { checkAgent, checkDialect, checkOptionNames, checkWholeNumber, wrongType } from "../api/arguments.js";
+import {
+  checkAgent,
+  checkDialect,
+  checkOptionNames,
+  checkWholeNumber,
+  wrongType,
+} from "../api/arguments.js";
 import { MEBIBYTE } from "../api/constants.js";
 import { validUserAgent } from "../api/functions.js";
 import type { Agent, Dialect } from "../api/types.js";
@@ -29,7 +35,7 @@ export interface CacheSettings {
   readonly now: () => number;
 }
 
-const DEFAULT_BUDGET = 256 * MEBIBYTE;
+export const DEFAULT_BUDGET: number = 256 * MEBIBYTE;
 /** Wasm memory ends at 4 GiB, and needs room for work areas. */
 export const LARGEST_BUDGET: number = 3584 * MEBIBYTE;
 
@@ -40,11 +46,20 @@ export function checkCacheOptions(options: RobotsCacheOptions): CacheSettings {
   const names = [checkAgent(options.agent)].flat();
   if (names.length === 0 || !names.every((name) => validUserAgent(name, dialect))) {
     const agent = JSON.stringify(options.agent);
-    throw new TypeError(`agent must be a product token of the ${dialect} dialect, such as "ExampleBot", not ${agent}`);
+    throw new TypeError(
+      `agent must be a product token of the ${dialect} dialect, such as "ExampleBot", not ${agent}`,
+    );
   }
   if (typeof ttlMs !== "number") throw wrongType("ttlMs", "a number", ttlMs);
   if (!(ttlMs >= 0)) throw new RangeError(`ttlMs must be 0 or more, not ${ttlMs}`);
   if (load !== undefined && typeof load !== "function") throw wrongType("load", "a function", load);
   if (typeof now !== "function") throw wrongType("now", "a function", now);
-  return { agent: names, dialect, maxBytes: checkWholeNumber("maxBytes", maxBytes, 1, LARGEST_BUDGET), ttlMs, load, now };
+  return {
+    agent: names,
+    dialect,
+    maxBytes: checkWholeNumber("maxBytes", maxBytes, 1, LARGEST_BUDGET),
+    ttlMs,
+    load,
+    now,
+  };
 }

@@ -33,7 +33,8 @@ export interface Standing {
 
 /** The body whose rules a response calls for. */
 export function outcomeOf(response: RobotsResponse): Outcome {
-  if (typeof response !== "object" || response === null) throw wrongType("response", "an object", response);
+  if (typeof response !== "object" || response === null)
+    throw wrongType("response", "an object", response);
   const semantics = fetchSemantics(response.status);
   if (semantics === "disallowAll" || response.status === TOO_MANY_REQUESTS) return UNREACHABLE;
   return semantics === "allowAll" ? ALLOW_ALL : checkBody(response.body ?? ALLOW_ALL);
@@ -43,7 +44,11 @@ export function standingAfterAnswer(now: number, ttlMs: number): Standing {
   return { expiresAt: now + ttlMs, hasCopy: true, failures: 0, failingSince: 0 };
 }
 
-export function standingAfterFailure(before: Standing | undefined, now: number, ttlMs: number): Standing {
+export function standingAfterFailure(
+  before: Standing | undefined,
+  now: number,
+  ttlMs: number,
+): Standing {
   const failures = before?.failures ?? 0;
   return {
     expiresAt: now + Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS, ttlMs),

@@ -3,13 +3,15 @@ import { checkLines, checkTarget, targetTooLong } from "../api/arguments.js";
 import { DEFAULT_MAX_BYTES, Verdict } from "../api/constants.js";
 import { decode, LF } from "../api/text.js";
 import type { Rule, Target } from "../api/types.js";
-import { checkEachLine } from "../engine/batch.js";
-import { sharedEngine } from "../engine/engine.js";
-import { TOO_LONG } from "../engine/instance.js";
-import { parseFile } from "../engine/parse.js";
+import { checkEachLine, parseFile, sharedEngine, TOO_LONG } from "../engine/index.js";
 import type { Load, RobotsResponse } from "./load.js";
 import { type Location, locate, robotsUrlOf, tryLocate } from "./location.js";
-import { type CacheSettings, checkCacheOptions, LARGEST_BUDGET, type RobotsCacheOptions } from "./options.js";
+import {
+  type CacheSettings,
+  checkCacheOptions,
+  LARGEST_BUDGET,
+  type RobotsCacheOptions,
+} from "./options.js";
 import {
   type Outcome,
   outcomeOf,
@@ -69,7 +71,8 @@ export class RobotsCache {
     const length = instance.writeTarget(text);
     if (length === TOO_LONG) throw targetTooLong();
     const verdict = instance.exports.peek(length, now);
-    if (verdict === NEEDS_URL_PARSER) return this.#peekAt(locate(text, this.#settings.dialect), now);
+    if (verdict === NEEDS_URL_PARSER)
+      return this.#peekAt(locate(text, this.#settings.dialect), now);
     return verdict === EXPIRED ? undefined : verdict === Verdict.Allowed;
   }
 
@@ -77,11 +80,14 @@ export class RobotsCache {
   peekLines(lines: Uint8Array): Uint8Array {
     const { instance } = this.#store;
     const now = this.#settings.now();
-    const verdicts = checkEachLine(instance, checkLines(lines), (length) => instance.exports.peekLines(length, now));
+    const verdicts = checkEachLine(instance, checkLines(lines), (length) =>
+      instance.exports.peekLines(length, now),
+    );
     const last = verdicts.lastIndexOf(NEEDS_URL_PARSER);
     for (let line = 0, start = 0; line <= last; line++) {
       const next = lines.indexOf(LF, start) + 1 || lines.length;
-      if (verdicts[line] === NEEDS_URL_PARSER) verdicts[line] = this.#peekLine(decode(lines, start, next), now);
+      if (verdicts[line] === NEEDS_URL_PARSER)
+        verdicts[line] = this.#peekLine(decode(lines, start, next), now);
       start = next;
     }
     return verdicts;
@@ -127,12 +133,16 @@ export class RobotsCache {
     return isAllowed ? Verdict.Allowed : Verdict.Disallowed;
   }
 
-  #ask<Answer>(url: Target, read: (entry: Entry, target: string) => Answer): Answer | Promise<Answer> {
+  #ask<Answer>(
+    url: Target,
+    read: (entry: Entry, target: string) => Answer,
+  ): Answer | Promise<Answer> {
     const { dialect, load, now } = this.#settings;
     const { origin, target } = locate(url, dialect);
     const fresh = this.#freshEntry(origin, now());
     if (fresh !== undefined) return read(fresh, target);
-    if (load === undefined) throw new Error(`${origin} is unknown or expired, and this cache has no load option`);
+    if (load === undefined)
+      throw new Error(`${origin} is unknown or expired, and this cache has no load option`);
     return new Promise((resolve, reject) => {
       const waiter = { answer: (entry: Entry) => resolve(read(entry, target)), reject };
       const waiters = this.#waiters.get(origin);
@@ -165,7 +175,8 @@ export class RobotsCache {
     if (outcome !== UNREACHABLE) return this.#put(origin, outcome, standingAfterAnswer(now, ttlMs));
     const entry = this.#store.find(origin);
     const standing = standingAfterFailure(entry?.standing, now, ttlMs);
-    if (entry === undefined || !standing.hasCopy) return this.#put(origin, standInBody(standing, now), standing);
+    if (entry === undefined || !standing.hasCopy)
+      return this.#put(origin, standInBody(standing, now), standing);
     entry.standing = standing;
     return () => entry;
   }
@@ -174,13 +185,19 @@ export class RobotsCache {
     const digest = this.#digest(body);
     const entry = this.#store.put(origin, digest, standing);
     // Rules too large for the budget still answer those who waited, from a store that is then dropped.
-    return () => entry ?? (new Store(sharedEngine.module, LARGEST_BUDGET).put(origin, digest, standing) as Entry);
+    return () =>
+      entry ??
+      (new Store(sharedEngine.module, LARGEST_BUDGET).put(origin, digest, standing) as Entry);
   }
 
   #digest(body: string | Uint8Array): Digest {
     const { agent, dialect } = this.#settings;
     const file = parseFile(sharedEngine, body, { dialect, maxBytes: DEFAULT_MAX_BYTES });
     // The image is a view into the engine's arena, so it is taken last.
-    return { crawlDelay: file.crawlDelay(agent), sitemaps: file.readSitemaps(), image: file.imageFor(agent).bytes() };
+    return {
+      crawlDelay: file.crawlDelay(agent),
+      sitemaps: file.readSitemaps(),
+      image: file.imageFor(agent).bytes(),
+    };
   }
 }

@@ -11,8 +11,7 @@ import { INPUT } from "../../assembly/layout/memory.js";
 import { ALLOWED } from "../../assembly/layout/verdict.js";
 import { decode, encoder } from "../api/text.js";
 import type { Rule } from "../api/types.js";
-import { checkTargetIn, winningRule } from "../engine/image.js";
-import { Instance } from "../engine/instance.js";
+import { checkTargetIn, Instance, winningRule } from "../engine/index.js";
 import type { Standing } from "./policy.js";
 
 const HASH_KEY_BYTES = 16;
@@ -44,7 +43,9 @@ export class Store {
     this.find(origin)?.remove();
     const sitemaps = encoder.encode(digest.sitemaps.join("\n"));
     const payloadBytes = digest.image.length + sitemaps.length;
-    const entry = this.entryAt(instance.exports.addOrigin(instance.writeTarget(origin), payloadBytes));
+    const entry = this.entryAt(
+      instance.exports.addOrigin(instance.writeTarget(origin), payloadBytes),
+    );
     entry?.fill(digest, sitemaps, standing);
     return entry;
   }
@@ -86,7 +87,11 @@ export class Entry {
   fill({ image, crawlDelay }: Digest, sitemaps: Uint8Array, standing: Standing): void {
     this.instance.bytes.set(image, this.image);
     this.instance.bytes.set(sitemaps, this.image + image.length);
-    this.instance.fields.setFloat64(this.address + ENTRY_CRAWL_DELAY, crawlDelay ?? Number.NaN, true);
+    this.instance.fields.setFloat64(
+      this.address + ENTRY_CRAWL_DELAY,
+      crawlDelay ?? Number.NaN,
+      true,
+    );
     this.standing = standing;
   }
 

@@ -26,10 +26,15 @@ export function contentSignal(robots: RobotsTxt, agent: Agent, target?: Target):
     return octets !== undefined && new Matcher([rule], dialect).winner(octets) !== null;
   };
   const own = readSignals(extensions(robots, agent)["content-signal"], covers);
-  return Object.keys(own).length > 0 ? own : readSignals(extensions(robots, GLOBAL)["content-signal"], covers);
+  return Object.keys(own).length > 0
+    ? own
+    : readSignals(extensions(robots, GLOBAL)["content-signal"], covers);
 }
 
-function readSignals(values: readonly string[] | undefined, covers: (path: string) => boolean): ContentSignals {
+function readSignals(
+  values: readonly string[] | undefined,
+  covers: (path: string) => boolean,
+): ContentSignals {
   const lines = (values ?? [])
     .map((value) => ({ value, path: LEADING_PATH.exec(value)?.[0] ?? "" }))
     .filter(({ path }) => path === "" || covers(path))

@@ -16,7 +16,13 @@ export interface RequestRate {
 
 const MINUTES_PER_HOUR = 60;
 const MINUTES_PER_DAY = 24 * MINUTES_PER_HOUR;
-const SECONDS_PER_UNIT: Readonly<Record<string, number>> = { "": 1, s: 1, m: 60, h: 3600, d: 86400 };
+const SECONDS_PER_UNIT: Readonly<Record<string, number>> = {
+  "": 1,
+  s: 1,
+  m: 60,
+  h: 3600,
+  d: 86400,
+};
 
 const WINDOW = /^(\d\d?):?([0-5]\d)(?:\s*-\s*|\s+)(\d\d?):?([0-5]\d)(?:\s*(?:UTC|GMT))?$/i;
 const RATE = /^(\d+)\s*\/\s*(\d+(?:\.\d+)?) ?([smhd]?)(?:\s+(\S.*))?$/i;
@@ -31,7 +37,10 @@ export function visitTime(robots: RobotsTxt, agent: Agent): TimeWindow | null {
   return firstParsed(extensions(robots, agent)["visit-time"], parseWindow);
 }
 
-function firstParsed<Parsed>(values: readonly string[] | undefined, parse: (value: string) => Parsed | null): Parsed | null {
+function firstParsed<Parsed>(
+  values: readonly string[] | undefined,
+  parse: (value: string) => Parsed | null,
+): Parsed | null {
   return values?.map(parse).find((parsed) => parsed !== null) ?? null;
 }
 

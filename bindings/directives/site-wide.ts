@@ -30,5 +30,7 @@ export function cleanParams(robots: RobotsTxt): CleanParam[] {
 
 /** Every License value that is an absolute URL, in file order. */
 export function licenses(robots: RobotsTxt): string[] {
-  return valuesAnywhere(robots, "license").filter((value) => !/\s/.test(value) && URL.canParse(value));
+  return valuesAnywhere(robots, "license").filter(
+    (value) => !/\s/.test(value) && URL.canParse(value),
+  );
 }

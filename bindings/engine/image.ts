@@ -55,7 +55,10 @@ export class Image<Key> {
   /** A view of the whole image, index included. */
   bytes(): Uint8Array {
     const { bytes, fields } = this.load(CHECKS_BEFORE_INDEXING + 1);
-    return bytes.subarray(this.address, this.address + fields.getUint32(this.address + IMAGE_SIZE, true));
+    return bytes.subarray(
+      this.address,
+      this.address + fields.getUint32(this.address + IMAGE_SIZE, true),
+    );
   }
 
   private restore(checks: number): Instance {
@@ -72,11 +75,16 @@ export class Image<Key> {
     const isResident = this.unindexedEpoch === arena.epoch;
     if (isResident && this.checksSoFar <= CHECKS_BEFORE_INDEXING) return arena.instance;
     // What was flushed and is wanted again will be flushed again, and a copy costs less than compiling.
-    const wasFlushed = this.epoch !== NOT_RESIDENT || (this.unindexedEpoch !== NOT_RESIDENT && !isResident);
+    const wasFlushed =
+      this.epoch !== NOT_RESIDENT || (this.unindexedEpoch !== NOT_RESIDENT && !isResident);
     const instance = arena.prepare();
     source.select(instance, this.key);
-    this.address = instance.exports.compile(source.switches, wasFlushed || this.checksSoFar > CHECKS_BEFORE_INDEXING);
-    if (instance.bytes[this.address + IMAGE_TIER] === TIER_DEFERRED) this.unindexedEpoch = arena.epoch;
+    this.address = instance.exports.compile(
+      source.switches,
+      wasFlushed || this.checksSoFar > CHECKS_BEFORE_INDEXING,
+    );
+    if (instance.bytes[this.address + IMAGE_TIER] === TIER_DEFERRED)
+      this.unindexedEpoch = arena.epoch;
     else this.epoch = arena.epoch;
     if (wasFlushed) this.saved = this.bytes().slice();
     return instance;

@@ -17,7 +17,11 @@ export function parseWith(engine: Engine, body: Body, options?: ParseOptions): R
   return new Robots(parseFile(engine, checkBody(body), checkParseOptions(options)));
 }
 
-export function parseFile(engine: Engine, body: string | Uint8Array, { dialect, maxBytes }: Settings): WasmFile {
+export function parseFile(
+  engine: Engine,
+  body: string | Uint8Array,
+  { dialect, maxBytes }: Settings,
+): WasmFile {
   const { packed, notices } = pack(engine, body, maxBytes, SWITCHES[dialect]);
   return new WasmFile(engine, packed, dialect, notices);
 }

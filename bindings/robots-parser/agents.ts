@@ -1,9 +1,7 @@
 import { ROBOTS_PARSER } from "../../assembly/layout/dialects.js";
 import { CRAWL_DELAY, GROUP, GROUP_SELECTED, USER_AGENT } from "../../assembly/layout/directive.js";
-import { sharedEngine } from "../engine/engine.js";
-import { Image, type RuleSource } from "../engine/image.js";
-import type { Instance } from "../engine/instance.js";
-import { isRule, Records } from "../engine/packed.js";
+import type { Instance } from "../engine/index.js";
+import { Image, isRule, Records, type RuleSource, sharedEngine } from "../engine/index.js";
 
 export const STAR = "*";
 
@@ -27,7 +25,10 @@ export class Agents implements RuleSource<number[]> {
 
   constructor(private readonly packed: Uint8Array) {
     const arena = sharedEngine.arenaFor(packed.length);
-    const emptyRules = (): AgentRules => ({ image: new Image<number[]>(arena, this, []), crawlDelay: undefined });
+    const emptyRules = (): AgentRules => ({
+      image: new Image<number[]>(arena, this, []),
+      crawlDelay: undefined,
+    });
     this.none = emptyRules();
     const records = new Records(packed);
     for (const group of records.ofKind(GROUP)) {

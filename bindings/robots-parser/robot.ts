@@ -5,11 +5,7 @@ import { checkBody } from "../api/arguments.js";
 import { LARGEST_MAX_BYTES } from "../api/constants.js";
 import type { Body } from "../api/types.js";
 import { isWebUrl, parseUrl, targetOfUrl } from "../api/url.js";
-import { sharedEngine } from "../engine/engine.js";
-import { winningLine } from "../engine/image.js";
-import { TOO_LONG } from "../engine/instance.js";
-import { Records } from "../engine/packed.js";
-import { pack } from "../engine/parse.js";
+import { pack, Records, sharedEngine, TOO_LONG, winningLine } from "../engine/index.js";
 import { type AgentRules, Agents, agentName, STAR } from "./agents.js";
 import { withPlainBlanks } from "./blanks.js";
 import type { Robot } from "./types.js";
@@ -39,7 +35,8 @@ export class DropInRobot implements Robot {
     this.#lastRules = this.#findRules(undefined);
     const parsed = parseUrl(url, RELATIVE_BASE);
     this.#site = parsed && siteOf(parsed);
-    this.#canonicalStart = parsed && isWebUrl(parsed) ? new URL("/", parsed.origin).href : undefined;
+    this.#canonicalStart =
+      parsed && isWebUrl(parsed) ? new URL("/", parsed.origin).href : undefined;
   }
 
   isAllowed(url: string | URL, ua?: string): boolean | undefined {
@@ -96,7 +93,9 @@ export class DropInRobot implements Robot {
       const instance = image.load(1);
       const length = instance.writeTarget(url);
       const verdict =
-        length === TOO_LONG ? NEEDS_URL_PARSER : instance.exports.checkIfCanonical(image.address, start.length - 1, length);
+        length === TOO_LONG
+          ? NEEDS_URL_PARSER
+          : instance.exports.checkIfCanonical(image.address, start.length - 1, length);
       if (verdict !== NEEDS_URL_PARSER) return verdict === ALLOWED;
     }
     const parsed = parseUrl(url, RELATIVE_BASE);
@@ -104,6 +103,8 @@ export class DropInRobot implements Robot {
     // A URL too long to judge is treated as one that this file cannot speak for.
     const instance = image.load(1);
     const length = instance.writeTarget(targetOfUrl(parsed));
-    return length === TOO_LONG ? undefined : instance.exports.check(image.address, length) === ALLOWED;
+    return length === TOO_LONG
+      ? undefined
+      : instance.exports.check(image.address, length) === ALLOWED;
   }
 }

@@ -1,0 +1,48 @@
+import { CR, LF } from "../api/text.js";
+import type { Finding, Severity } from "../syntax/index.js";
+import { type Colour, paint, printable } from "./terminal.js";
+
+const COLOUR_OF: Record<Severity, Colour> = { error: "red", warning: "yellow", info: "blue" };
+const CONTEXT_BYTES = 40;
+const LONGEST_MARK_BYTES = 100;
+
+/** Roughly the characters that a terminal gives two cells, and none. */
+const WIDE =
+  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
+const COMBINING = /\p{M}/gu;
+
+/** A finding, with its line and a mark under its span. The offsets are bytes of `body`. */
+export function codeFrame(file: string, body: Buffer, finding: Finding): string {
+  const { start, severity, fix } = finding;
+  const lineStart = start - finding.column + 1;
+  const from = Math.max(lineStart, start - CONTEXT_BYTES);
+  const end = Math.min(finding.end, start + LONGEST_MARK_BYTES);
+  let to = end;
+  while (to < Math.min(body.length, end + CONTEXT_BYTES) && body[to] !== LF && body[to] !== CR)
+    to++;
+  const goesOn = to < body.length && body[to] !== LF && body[to] !== CR;
+
+  const before = (from > lineStart ? "…" : "") + shown(body, from, start);
+  const marked = shown(body, start, end);
+  const mark = paint(COLOUR_OF[severity], "^".repeat(Math.max(widthOf(marked), 1)));
+  const gutter = " ".repeat(String(finding.line).length);
+  // Editors count characters, not bytes.
+  const column = [...body.toString("utf8", lineStart, start)].length + 1;
+  return [
+    `${paint("bold", `${printable(file)}:${finding.line}:${column}:`)} ${paint(COLOUR_OF[severity], severity)} ${finding.code}: ${printable(finding.message)}`,
+    `  ${paint("dim", `${finding.line} |`)} ${before}${marked}${shown(body, end, to)}${goesOn ? "…" : ""}`,
+    `  ${paint("dim", `${gutter} |`)} ${" ".repeat(widthOf(before))}${mark}${fix === undefined ? "" : ` fix: "${printable(fix)}"`}`,
+    "\n",
+  ].join("\n");
+}
+
+function shown(body: Buffer, start: number, end: number): string {
+  return printable(body.toString("utf8", start, end).replaceAll("\t", " ")).replace(
+    /\p{Cf}/gu,
+    "·",
+  );
+}
+
+function widthOf(text: string): number {
+  return [...text.replace(COMBINING, "").replace(WIDE, "  ")].length;
+}

@@ -1,0 +1,63 @@
+import { randomUUID } from "node:crypto";
+import { chown, open, realpath, rename, rm, stat } from "node:fs/promises";
+import { DEFAULT_MAX_BYTES } from "../api/constants.js";
+import { lint } from "../syntax/index.js";
+import { countOf, warn } from "./terminal.js";
+
+/** One fix can uncover another, as a colon does a misspelling, but such chains are short. */
+const MOST_PASSES = 10;
+const PERMISSION_BITS = 0o7777;
+
+/** Applies every certain fix to the file, and gives its new bytes. */
+export async function fixFile(path: string, body: Buffer): Promise<Buffer> {
+  if (body.length > DEFAULT_MAX_BYTES) {
+    warn(`${path} is over 4 MiB, so it was not fixed`);
+    return body;
+  }
+  let fixed = body;
+  let total = 0;
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const [next, count] = applyFixes(fixed);
+    if (count === 0) break;
+    fixed = next;
+    total += count;
+  }
+  if (total === 0) return body;
+  try {
+    await replaceAtomically(await realpath(path), fixed);
+  } catch (error) {
+    throw new Error(`cannot rewrite ${path}: ${(error as Error).message}`);
+  }
+  warn(`${path}: ${countOf(total, "finding")} fixed`);
+  return fixed;
+}
+
+function applyFixes(body: Buffer): [Buffer, number] {
+  const parts: Buffer[] = [];
+  let copied = 0;
+  for (const { start, end, fix } of lint(body)) {
+    if (fix === undefined || start < copied) continue;
+    parts.push(body.subarray(copied, start), Buffer.from(fix));
+    copied = end;
+  }
+  return [Buffer.concat([...parts, body.subarray(copied)]), parts.length / 2];
+}
+
+/** A server that reads the file meanwhile sees the old one or the new one, never a part. */
+async function replaceAtomically(path: string, bytes: Buffer): Promise<void> {
+  const original = await stat(path);
+  if (!original.isFile()) throw new Error("it is not a regular file");
+  const temporary = `${path}.${randomUUID()}.tmp`;
+  const file = await open(temporary, "wx");
+  try {
+    await file.writeFile(bytes);
+    await file.chmod(original.mode & PERMISSION_BITS);
+    await file.sync();
+    await file.close();
+    if (process.getuid?.() === 0) await chown(temporary, original.uid, original.gid);
+    await rename(temporary, path);
+  } finally {
+    await file.close();
+    await rm(temporary, { force: true });
+  }
+}

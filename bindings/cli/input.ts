@@ -1,0 +1,55 @@
+import { createReadStream, fstatSync } from "node:fs";
+import { DEFAULT_MAX_BYTES, LOOKAHEAD_BYTES } from "../api/constants.js";
+import type { Dialect, Notice, RobotsTxt } from "../api/types.js";
+import { parse } from "../engine/index.js";
+import { warn } from "./terminal.js";
+
+export const STANDARD_INPUT = "-";
+
+const NOTICES: Record<Notice, string> = {
+  truncated: "is over 4 MiB, so only the lines before that were read",
+  "utf-16": "is UTF-16, in which crawlers find no rules: save it as UTF-8",
+  html: "is a web page, not a robots.txt file, so it has no rules",
+};
+
+export function nameOf(path: string): string {
+  return path === STANDARD_INPUT ? "standard input" : path;
+}
+
+export async function* chunksOf(path: string): AsyncGenerator<Buffer> {
+  try {
+    // Node would give an empty stream for it.
+    if (path === STANDARD_INPUT && fstatSync(0).isDirectory()) throw new Error("it is a directory");
+    yield* path === STANDARD_INPUT ? process.stdin : createReadStream(path);
+  } catch (error) {
+    throw new Error(`cannot read ${nameOf(path)}: ${(error as Error).message}`);
+  }
+}
+
+/** Stops a little past the parser's limit, so an endless input is no trouble. */
+export async function readBody(path: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of chunksOf(path)) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length >= DEFAULT_MAX_BYTES + LOOKAHEAD_BYTES) break;
+  }
+  return Buffer.concat(chunks, Math.min(length, DEFAULT_MAX_BYTES + LOOKAHEAD_BYTES));
+}
+
+export function warnOf(path: string, notice: Notice): void {
+  warn(`${nameOf(path)} ${NOTICES[notice]}`);
+}
+
+export async function readRobots(path: string, dialect: Dialect): Promise<RobotsTxt> {
+  const body = await readBody(path);
+  const robots = parse(body, { dialect });
+  for (const notice of robots.notices) warnOf(path, notice);
+  if (robots.notices.length === 0 && body.includes(0) && robots.groups.length === 0) {
+    warn(
+      `${nameOf(path)} has NUL bytes and no rules: if it is UTF-16 or compressed, save it as plain UTF-8`,
+    );
+  }
+  return robots;
+}

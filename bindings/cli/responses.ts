@@ -1,0 +1,51 @@
+import { MEBIBYTE } from "../api/constants.js";
+import type { RobotsCache } from "../cache/index.js";
+import { fetchSemantics } from "../engine/index.js";
+import { nameOf } from "./input.js";
+import { blocksOf, textOfLine } from "./line-blocks.js";
+import { withProgress } from "./progress.js";
+import { countOf, print, warn } from "./terminal.js";
+
+/** A body of the full 4 MiB, with every byte written as a six-byte JSON escape, still fits. */
+const LONGEST_LINE_BYTES = 32 * MEBIBYTE;
+
+/** Tells the cache of each `{url, status, body}` line. A bad line is reported and skipped. */
+export function loadResponses(cache: RobotsCache, path: string): Promise<void> {
+  let skipped = 0;
+  let hasEvicted = false;
+  const work = async (): Promise<void> => {
+    for await (const { firstLine, lines } of blocksOf(path, LONGEST_LINE_BYTES)) {
+      lines.forEach((line, index) => {
+        try {
+          if (line !== "") hasEvicted = !remember(cache, line) || hasEvicted;
+        } catch (error) {
+          skipped++;
+          warn(
+            `${nameOf(path)} line ${firstLine + index} was skipped: ${(error as Error).message}`,
+          );
+        }
+      });
+      await print("");
+    }
+    if (skipped > 0) warn(`${countOf(skipped, "line")} of ${nameOf(path)} skipped`);
+    if (hasEvicted)
+      warn(
+        "the responses do not all fit in memory, so some origins are unknown: raise --cache-mib",
+      );
+  };
+  return withProgress(() => `reading responses: ${countOf(cache.size, "origin")}`, work);
+}
+
+/** Says whether the cache had room without dropping anything. */
+function remember(cache: RobotsCache, line: string): boolean {
+  if (line.length > LONGEST_LINE_BYTES) throw new Error("it is longer than 32 MiB");
+  const record = JSON.parse(textOfLine(line));
+  if (typeof record !== "object" || record === null)
+    throw new Error("it is not a {url, status, body} object");
+  // Taking a misnamed body for an empty one would allow everything.
+  if (record.body === undefined && fetchSemantics(record.status) === "parseBody")
+    throw new Error(`it has status ${record.status} but no body`);
+  const expectedSize = cache.size + Number(cache.peek(record.url) === undefined);
+  cache.set(record.url, record);
+  return cache.size === expectedSize;
+}

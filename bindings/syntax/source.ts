@@ -1,0 +1,169 @@
+import { EMPTY, MALFORMED } from "../../assembly/layout/directive.js";
+import { VERDICTS } from "../../assembly/layout/memory.js";
+import {
+  SPAN_CONTENT_END,
+  SPAN_END,
+  SPAN_KEY_END,
+  SPAN_KEY_START,
+  SPAN_KIND,
+  SPAN_START,
+  SPAN_VALUE_END,
+  SPAN_VALUE_START,
+} from "../../assembly/layout/span.js";
+import { checkBody } from "../api/arguments.js";
+import { DEFAULT_MAX_BYTES, LOOKAHEAD_BYTES } from "../api/constants.js";
+import { CR, decode, encoder, LF } from "../api/text.js";
+import type { Body } from "../api/types.js";
+import { sharedEngine } from "../engine/index.js";
+
+/** Offsets into what the caller passed: UTF-16 units of a string, or bytes. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A line that is not blank, as the wasm tokenizer split it. */
+export interface Line {
+  /** A kind of assembly/layout/directive.ts. */
+  readonly kind: number;
+  readonly number: number;
+  readonly start: number;
+  /** Where the line lies in the UTF-8, which is what the limits count. */
+  readonly byteStart: number;
+  readonly byteEnd: number;
+  /** For a malformed line, all its content. For a lone comment, empty. */
+  readonly key: Span;
+  readonly value: Span;
+  /** What the parser ignores: a comment, or all that follows a NUL or the line limit. */
+  readonly rest: Span;
+}
+
+const FIRST_CONTINUATION_BYTE = 0x80;
+const FIRST_LEAD_BYTE = 0xc0;
+const FIRST_ASTRAL_LEAD_BYTE = 0xf0;
+const BYTE_ORDER_MARK_BYTES = 3;
+
+/** A body with its lines. As in `parse`, only whole lines within the default limit are read. */
+export class Source {
+  /** The UTF-8, up to a little past the limit. */
+  readonly bytes: Uint8Array;
+  readonly length: number;
+  readonly lines: Line[] = [];
+  /** The first line that the limit leaves unread, if it leaves any. */
+  readonly unread: { readonly number: number; readonly start: number } | undefined;
+  private readonly body: string | Uint8Array;
+  /** The text, when its offsets are the body's own. */
+  private readonly text: string | undefined;
+  private cursor = { byte: 0, unit: 0 };
+
+  constructor(input: Body) {
+    const body = checkBody(input);
+    const most = DEFAULT_MAX_BYTES + LOOKAHEAD_BYTES;
+    this.body = body;
+    this.length = body.length;
+    this.bytes = (typeof body === "string" ? encoder.encode(body.slice(0, most)) : body).subarray(
+      0,
+      most,
+    );
+    const text = typeof body === "string" ? body : body.length > most ? undefined : decode(body);
+    this.text = text?.length === body.length ? text : undefined;
+
+    const isCut = this.bytes.length > DEFAULT_MAX_BYTES;
+    const lastOf = (byte: number): number => this.bytes.lastIndexOf(byte, DEFAULT_MAX_BYTES);
+    const next = this.readLines(isCut ? Math.max(lastOf(LF), lastOf(CR), 0) : this.bytes.length);
+    this.unread = isCut ? next : undefined;
+  }
+
+  slice({ start, end }: Span): string {
+    return this.text?.slice(start, end) ?? decode(this.body as Uint8Array, start, end);
+  }
+
+  /** The byte or UTF-16 unit at an offset. */
+  codeAt(offset: number): number | undefined {
+    return typeof this.body === "string" ? this.body.charCodeAt(offset) : this.body[offset];
+  }
+
+  trim(start: number, end: number): Span {
+    while (start < end && isBlank(this.codeAt(start))) start++;
+    while (end > start && isBlank(this.codeAt(end - 1))) end--;
+    return { start, end };
+  }
+
+  private readLines(length: number): { number: number; start: number } {
+    const instance = sharedEngine.arenaFor(this.bytes.length).prepare();
+    instance.stage(this.bytes.subarray(0, length));
+    const field = (offset: number): number => instance.u32(VERDICTS + offset);
+    const offsetOf = (offset: number): number => this.offsetOfByte(field(offset));
+    let number = 1;
+    let next = 0;
+    // A cut body ends at a line end, so there an empty last line is still a line.
+    for (
+      const end = length + Number(length > 0 && length < this.bytes.length);
+      next < end;
+      number++
+    ) {
+      next = instance.exports.readSpan(next, length);
+      const kind = field(SPAN_KIND);
+      if (kind === EMPTY && field(SPAN_CONTENT_END) === field(SPAN_END)) continue;
+      const start = offsetOf(SPAN_START);
+      const key =
+        kind === EMPTY
+          ? { start, end: start }
+          : { start: offsetOf(SPAN_KEY_START), end: offsetOf(SPAN_KEY_END) };
+      const value =
+        kind >= MALFORMED
+          ? { start: key.end, end: key.end }
+          : { start: offsetOf(SPAN_VALUE_START), end: offsetOf(SPAN_VALUE_END) };
+      const rest = this.trim(offsetOf(SPAN_CONTENT_END), offsetOf(SPAN_END));
+      this.lines.push({
+        kind,
+        number,
+        start,
+        byteStart: field(SPAN_START),
+        byteEnd: field(SPAN_END),
+        key,
+        value,
+        rest,
+      });
+    }
+    const splitsCrLf = this.bytes[next - 1] === CR && this.bytes[next] === LF;
+    return {
+      number,
+      start: this.offsetOfByte(Math.min(next + Number(splitsCrLf), this.bytes.length)),
+    };
+  }
+
+  /** Bytes must be asked for in order, which keeps this linear. */
+  private offsetOfByte(byte: number): number {
+    if (typeof this.body !== "string") return byte;
+    const isInsideCharacter = (at: number): boolean => {
+      const value = this.bytes[at] ?? 0;
+      return value >= FIRST_CONTINUATION_BYTE && value < FIRST_LEAD_BYTE;
+    };
+    // The tokenizer takes the first bytes of a character like U+FFFD for part of a byte order mark.
+    if (byte < BYTE_ORDER_MARK_BYTES && isInsideCharacter(byte)) return 0;
+    const { cursor } = this;
+    for (; cursor.byte < byte; cursor.byte++) {
+      if (isInsideCharacter(cursor.byte)) continue;
+      cursor.unit += (this.bytes[cursor.byte] as number) >= FIRST_ASTRAL_LEAD_BYTE ? 2 : 1;
+    }
+    return cursor.unit;
+  }
+}
+
+function isBlank(code: number | undefined = 0): boolean {
+  return code === 32 || (code >= 9 && code <= 13);
+}
+
+export function isEmpty({ start, end }: Span): boolean {
+  return start === end;
+}
+
+/** From the line's first mark to the end of its key or value, whichever is later. */
+export function contentOf(source: Source, line: Line): Span {
+  return source.trim(line.key.start, line.value.end);
+}
+
+export function restIsComment(source: Source, line: Line): boolean {
+  return !isEmpty(line.rest) && source.codeAt(line.rest.start) === "#".charCodeAt(0);
+}
