@@ -68,7 +68,14 @@ export function checkKey(source: Source, line: Line, findings: Findings): boolea
   if (!hasColon) {
     const message = `${quote(key)} has no colon. Google reads the line anyway, but other crawlers skip it.`;
     const isCertain = VALUE_OF_KIND[line.kind]?.test(source.slice(line.value));
-    findings.add("warning", "missing-colon", line, line.key, message, isCertain ? `${key}:` : undefined);
+    findings.add(
+      "warning",
+      "missing-colon",
+      line,
+      line.key,
+      message,
+      isCertain ? `${key}:` : undefined,
+    );
   }
   if (standardKey(key) === undefined) reportSpelling(line, key, hasColon, findings);
   return line.kind !== EXTENSION;

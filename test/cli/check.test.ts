@@ -1,0 +1,105 @@
+import { expect, test } from "vitest";
+import { ON_A_TERMINAL, robotstxt, tempFile } from "../support/command.js";
+import { forAll } from "../support/engines.js";
+
+const BODY = forAll("Disallow: /a", "Allow: /ab", "Disallow: /é");
+const CHECK = ["check", "--agent", "ExampleBot"];
+
+test("check explains each verdict, and exits with 1 if any is disallowed", async () => {
+  expect(await robotstxt([...CHECK, tempFile(BODY), "/ab", "https://h/a", "/é", "/z"])).toEqual({
+    status: 1,
+    stderr: "",
+    stdout:
+      "allowed     /ab  (line 3: Allow: /ab)\ndisallowed  https://h/a  (line 2: Disallow: /a)\ndisallowed  /é  (line 4: Disallow: /é)\nallowed     /z  (no rule decides)\n",
+  });
+});
+
+test("the file or the targets may come from standard input", async () => {
+  const fromFile = await robotstxt([...CHECK, "--json", "-", "/ab"], BODY);
+  expect([fromFile.status, JSON.parse(fromFile.stdout)]).toEqual([
+    0,
+    [{ target: "/ab", allowed: true, rule: { action: "allow", pattern: "/ab", line: 3 } }],
+  ]);
+  expect(await robotstxt([...CHECK, "--json", tempFile(BODY), "-"], "\ufeff /ab\r\n\r\n")).toEqual(
+    fromFile,
+  );
+});
+
+test.each([
+  ["rfc9309", "User-agent: *\nDisallow: /~a", "/%7Ea"],
+  ["robots2", "Agent: *\nAllow: /a", "/b"],
+  ["gopher", "Disallow: /é/", "gopher://h/1/é"],
+])("--dialect %s is used by check and filter", async (dialect, body, target) => {
+  const file = tempFile(body);
+  expect((await robotstxt([...CHECK, file, target])).status).toBe(0);
+  expect((await robotstxt([...CHECK, "--dialect", dialect, file, target])).status).toBe(1);
+  expect(
+    (await robotstxt(["filter", "--agent", "a", "--dialect", dialect, "--invert", file], target))
+      .stdout,
+  ).toBe(`${target}\n`);
+});
+
+test.each([
+  ["<html>", "ExampleBot", /web page/],
+  [Buffer.from(`\ufeff${BODY}`, "utf16le"), "ExampleBot", /UTF-16/],
+  [Buffer.from(BODY, "utf16le"), "ExampleBot", /UTF-16/],
+  ["#\n".repeat(2 ** 21 + 1), "ExampleBot", /over 4 MiB/],
+  ["", "MJ12bot", /can match no group.*rfc9309/],
+])("a notice goes to standard error: %#", async (body, agent, notice) => {
+  expect(await robotstxt(["check", "--agent", agent, tempFile(body), "/a"])).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(notice),
+  });
+});
+
+test.each([
+  [[], /no command/],
+  [["constructor"], /unknown command/],
+  [["check", "-", "/a"], /--agent is required/],
+  [[...CHECK, "-"], /TARGET/],
+  [[...CHECK, "-", "-"], /both/],
+  [[...CHECK, "--jsno", "-", "/a"], /--jsno/],
+  [[...CHECK, "--dialect", "bing", "-", "/a"], /rfc9309/],
+  [[...CHECK, "missing.txt", "/a"], /cannot read missing.txt/],
+  [[...CHECK, "-", "/".repeat(70_000)], /target 1/],
+  [["filter", "--agent", "a"], /exactly one/],
+  [["filter", "--agent", "a", "-"], /from a file/],
+  [["filter", "--agent", "a/1", "--fetch"], /product token/],
+  [["filter", "--agent", "a", "--fetch", "--concurrency", "0"], /--concurrency/],
+  [["lint"], /FILE/],
+  [["lint", "--fix", "-"], /standard input/],
+  [["tree", "."], /cannot read/],
+])("wrong use exits with 2 and says why: %#", async (args, reason) => {
+  expect(await robotstxt(args)).toEqual({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringMatching(reason),
+  });
+});
+
+test("--help has examples", async () => {
+  expect(await robotstxt(["filter", "--help"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("Examples:\n  robotstxt check"),
+  });
+});
+
+test("control characters never reach a terminal raw", async () => {
+  const nasty = "\x1b]0;x\x07\u009b\u202e";
+  const file = tempFile(forAll(`Disallow: /*${nasty}`, `Disallow: a${nasty}b`), "a\x1b.txt");
+  const rfc = ["--agent", "a", "--dialect", "rfc9309"];
+  for (const args of [
+    ["check", ...rfc, file, `/${nasty}`],
+    ["check", ...rfc, "--json", file, `/${nasty}`],
+    ["filter", ...rfc, "--invert", file],
+    ["lint", file],
+    ["lint", "--json", file],
+    ["tree", "--json", file],
+  ]) {
+    const { stdout, stderr } = await robotstxt(args, `/${nasty}\n`, ON_A_TERMINAL, {
+      NO_COLOR: "1",
+    });
+    expect(stdout).toContain("\\u001b]0;x\\u0007\\u009b\\u202e");
+    expect((stdout + stderr).replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
+  }
+});

@@ -1,0 +1,143 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { finish, ON_A_TERMINAL, robotstxt, start, tempFile } from "../support/command.js";
+import { forAll } from "../support/engines.js";
+import { httpSite, writeForever } from "../support/servers.js";
+
+const BODY = forAll("Disallow: /a$", "Disallow: /à");
+const FILTER = ["filter", "--agent", "ExampleBot"];
+
+test.each([
+  ["clean", "/b\n/a\n/%C3%A0\n/c\n"],
+  ["CRLF and a byte order mark", "\ufeff/a\r\n/b\r\n/à\r\n/c"],
+  ["CR alone", "/b\r/a\r/à\r/c\r"],
+  ["blanks", "\n  /b\t\n \n /a \n\n/à \n/c\n\n"],
+])("a list that is %s gives the same lines", async (_, list) => {
+  expect(await robotstxt([...FILTER, tempFile(BODY)], list)).toEqual({
+    status: 0,
+    stdout: "/b\n/c\n",
+    stderr: "",
+  });
+});
+
+test("--invert prints the disallowed lines as they were written", async () => {
+  expect((await robotstxt([...FILTER, "--invert", tempFile(BODY)], "/b\n/à\n/a\n")).stdout).toBe(
+    "/à\n/a\n",
+  );
+});
+
+test("a UTF-16 list is refused by name", async () => {
+  expect(
+    await robotstxt([...FILTER, tempFile(BODY)], Buffer.from("\ufeff/a\n", "utf16le")),
+  ).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining("UTF-16") });
+});
+
+test("a long list keeps its order in a small heap, and an overlong line is reported by number", async () => {
+  const lines = Array.from({ length: 1_000_000 }, (_, index) => `https://example.com/${index}`);
+  const input = `${lines.join("\r\n")}\r\n/${"x".repeat(60_000_000)}\r\n/last`;
+  const { stdout, stderr } = await robotstxt([...FILTER, tempFile(BODY)], input, [
+    "--max-old-space-size=32",
+  ]);
+  expect(stdout === `${lines.join("\n")}\n/last\n`).toBe(true);
+  expect(stderr).toBe(
+    "robotstxt: line 1000001 is longer than 64 KiB\nrobotstxt: 1 invalid line left out\n",
+  );
+});
+
+test("it stops reading while its reader is behind, and ends quietly when the reader goes", async () => {
+  const child = start([...FILTER, tempFile(BODY)]);
+  writeForever(child.stdin, "https://example.com/b\n");
+  await once(child.stdout, "readable");
+  await sleep(1000);
+  expect(child.stdin.bytesWritten).toBeLessThan(8 * 2 ** 20);
+  let stderr = "";
+  child.stderr.on("data", (chunk) => (stderr += chunk));
+  child.stdout.destroy();
+  expect([await once(child, "close"), stderr]).toEqual([[0, null], ""]);
+});
+
+test("it answers as lines arrive, and shows progress on a terminal", async () => {
+  const child = start([...FILTER, tempFile(BODY)], ON_A_TERMINAL);
+  child.stdin.write("/a\n/b\n");
+  expect(String(await once(child.stdout, "data"))).toBe("/b\n");
+  await expect
+    .poll(() => String(child.stderr.read()), { timeout: 20_000 })
+    .toMatch(/2 lines read, 1 printed/);
+});
+
+test("--responses judges many origins, reports bad lines by number, and never prints an unknown origin", async () => {
+  const records = [
+    { url: "https://a.example/robots.txt", status: 200, body: BODY },
+    { url: "https://gone.example", status: 404 },
+    { url: "https://down.example", status: 503, body: "" },
+    { url: "https://moved.example", status: 301, body: "" },
+    { url: "https://bodyless.example", status: 200, text: BODY },
+    null,
+  ];
+  const file = tempFile(
+    `\ufeff${records.map((record) => JSON.stringify(record)).join("\r\n")}\r\n\r\n{`,
+    "responses.jsonl",
+  );
+  const urls = [
+    "https://gone.example/a",
+    "https://A.example/à",
+    "no url",
+    "https://a.example/b",
+    "https://down.example/",
+    "https://bodyless.example/",
+    "https://new.example/",
+  ].join("\n");
+  const { status, stdout, stderr } = await robotstxt([...FILTER, "--responses", file], urls);
+  expect([status, stdout]).toEqual([0, "https://gone.example/a\nhttps://a.example/b\n"]);
+  expect(stderr.match(/(?<=jsonl line )\d+/g)).toEqual(["4", "5", "6", "8"]);
+  expect(stderr).toMatch(/line 3 is not an absolute URL.*2 lines of unknown origin/s);
+  expect((await robotstxt([...FILTER, "--responses", file, "--invert"], urls)).stdout).toBe(
+    "https://A.example/à\nhttps://down.example/\n",
+  );
+});
+
+test("--responses says when its budget is too small", async () => {
+  const body = forAll("Disallow: /padding\n".repeat(200));
+  const records = Array.from({ length: 400 }, (_, site) =>
+    JSON.stringify({ url: `https://${site}.example`, status: 200, body }),
+  );
+  const result = await robotstxt(
+    [...FILTER, "--responses", tempFile(records.join("\n")), "--cache-mib", "1"],
+    "https://0.example/\nhttps://399.example/",
+  );
+  expect(result).toMatchObject({
+    stdout: "https://399.example/\n",
+    stderr: expect.stringContaining("raise --cache-mib"),
+  });
+});
+
+test("--fetch keeps input order, asks each origin once, and bounds its requests", async () => {
+  let [running, most] = [0, 0];
+  const sites = await Promise.all(
+    Array.from({ length: 12 }, (_, number) =>
+      httpSite(async (_request, response) => {
+        most = Math.max(most, ++running);
+        await sleep(number === 0 ? 500 : 60);
+        running--;
+        response.writeHead(number === 11 ? 503 : 200).end(BODY);
+      }),
+    ),
+  );
+  const urls = Array.from(
+    { length: 12_000 },
+    (_, index) => `${sites[index % 12].origin}/${index % 5 === 0 ? "a" : index}`,
+  );
+  const child = start([...FILTER, "--fetch", "--concurrency", "3", "--user-agent", "ExampleBot/2"]);
+  child.stdin.end(["/relative", ...urls].join("\n"));
+  const { status, stdout, stderr } = await finish(child);
+  expect([status, most]).toEqual([0, 3]);
+  expect(stdout.trim().split("\n")).toEqual(
+    urls.filter((_, index) => index % 5 !== 0 && index % 12 !== 11),
+  );
+  expect(
+    sites.flatMap(({ requests }) => requests.map(({ headers }) => headers["user-agent"])),
+  ).toEqual(new Array(12).fill("ExampleBot/2"));
+  expect(stderr).toContain(`cannot load ${sites[11].origin}/robots.txt: status 503`);
+  expect(stderr).toContain("line 1 is not an absolute URL");
+});

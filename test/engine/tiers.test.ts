@@ -1,0 +1,140 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import {
+  IMAGE_TIER,
+  MAX_FLOATING_RULES,
+  MAX_LIST_RULES,
+  MAX_VECTOR_RULES,
+  TIER_HASH,
+  TIER_LIST,
+  TIER_VECTOR,
+} from "../../assembly/layout/image.js";
+import { fileOf } from "../../bindings/api/robots-txt.js";
+import { pattern, piecesOf, seeded } from "../support/arbitraries.js";
+import {
+  AGENT,
+  DIALECTS,
+  forAll,
+  freshEngine,
+  indexed,
+  reference,
+  wasmEngines,
+} from "../support/engines.js";
+
+const around = (count) => [count - 1, count, count + 1];
+const word = piecesOf([..."abc/", "abcabcab"], 9);
+const joined = (...parts) =>
+  fc
+    .tuple(...parts.map((part) => (typeof part === "string" ? fc.constant(part) : part)))
+    .map((all) => all.join(""));
+
+const SHAPES = {
+  prefixes: joined("/a", word),
+  "long shared prefixes": joined(`/${"x".repeat(29)}`, word),
+  "floating rules": joined("/*b", word, fc.constantFrom("", "", "$", "*")),
+  "a crowded head": joined("/ab*", word, "*", word),
+  "any patterns": pattern,
+};
+
+function expectAgreement(body, targets, dialect = "google") {
+  const linesOf = (api) => {
+    const robots = indexed(api.parse(body, { dialect }));
+    return targets.map((target) => api.matchedRule(robots, AGENT, target)?.line);
+  };
+  const expected = linesOf(reference);
+  for (const api of wasmEngines) expect(linesOf(api)).toEqual(expected);
+  return expected;
+}
+
+test.each([
+  ["simd", "/a", MAX_VECTOR_RULES, TIER_VECTOR],
+  ["simd", "/*a", MAX_FLOATING_RULES, TIER_VECTOR],
+  ["plain", "/a", MAX_LIST_RULES, TIER_LIST],
+])("the %s build moves %s rules to the hash tier past %i", (build, start, most, tier) => {
+  const tierAt = (count) => {
+    const robots = freshEngine(build).parse(
+      forAll(...Array.from({ length: count }, (_, index) => `Allow: ${start}${index}`)),
+    );
+    return fileOf(robots).imageFor(AGENT).bytes()[IMAGE_TIER];
+  };
+  expect([tierAt(most), tierAt(most + 1)]).toEqual([tier, TIER_HASH]);
+});
+
+describe.each(Object.entries(SHAPES))("%s", (_, shape) => {
+  const counts = [MAX_LIST_RULES, 8, 16, 64, MAX_FLOATING_RULES, 128, MAX_VECTOR_RULES].flatMap(
+    around,
+  );
+
+  test.each(DIALECTS)(
+    "agree with the reference in %s on both sides of every block size and threshold",
+    (dialect) => {
+      for (const count of [...counts, 1500]) {
+        const rules = fc.array(fc.tuple(fc.constantFrom("Allow", "Disallow"), shape), {
+          minLength: count,
+          maxLength: count,
+        });
+        const property = fc.property(
+          rules,
+          fc.array(word, { minLength: 30, maxLength: 30 }),
+          (list, fillers) => {
+            const targets = fillers.flatMap((filler, index) => {
+              const own = list.at(-1 - ((index * 7) % count))[1].replaceAll("*", filler);
+              return [own, own.slice(0, -1), own + filler, `/${filler}`];
+            });
+            expectAgreement(forAll(...list.map((rule) => rule.join(": "))), targets, dialect);
+          },
+        );
+        fc.assert(property, { ...seeded(2), seed: seeded(2).seed + count, endOnFailure: true });
+      }
+    },
+  );
+});
+
+test("a few rules too long for 16-bit offsets still match", () => {
+  const patterns = [..."abcdef"].map((letter) => `/${letter.repeat(16_000)}`);
+  expect(expectAgreement(forAll(...patterns.map((item) => `Disallow: ${item}`)), patterns)).toEqual(
+    [2, 3, 4, 5, 6, 7],
+  );
+});
+
+test.each([30, 400])(
+  "%i rules that exhaust a check's effort still give the right winner",
+  (count) => {
+    const run = fc
+      .tuple(fc.integer({ min: 1, max: 70 }), fc.constantFrom("b", "b", "c", ""))
+      .map(([length, end]) => "a".repeat(length) + end);
+    const segments = fc.array(
+      fc.tuple(run, run).map((runs) => runs.join("")),
+      { minLength: 1, maxLength: 4 },
+    );
+    const rule = fc
+      .tuple(segments, fc.constantFrom("", "", "$"))
+      .map(([parts, end]) => `Disallow: /*${parts.join("*")}a${end}`);
+    const target = fc
+      .tuple(fc.nat(1100), fc.array(run, { minLength: 20, maxLength: 60 }))
+      .map(([lead, runs]) => `/${"a".repeat(lead)}${runs.join("")}`);
+    const winners = new Set();
+    const property = fc.property(
+      fc.array(rule, { minLength: count, maxLength: count }),
+      fc.array(target, { minLength: 10 }),
+      (rules, targets) => {
+        for (const line of expectAgreement(forAll(...rules), targets)) winners.add(line);
+      },
+    );
+    fc.assert(property, { ...seeded(12), endOnFailure: true });
+    expect(winners.size).toBeGreaterThan(10);
+  },
+);
+
+test("the search of last resort finds a segment at every place around its windows", () => {
+  const decoys = new Array(40).fill(`Disallow: /*${"a".repeat(20)}c${"a".repeat(20)}`);
+  const targets = Array.from(
+    { length: 1100 },
+    (_, place) => `/${"a".repeat(place)}bab${"a".repeat(1100 - place)}`,
+  );
+  const lines = expectAgreement(forAll(...decoys, "Allow: /*bab*", "Allow: /*bab*b"), [
+    ...targets,
+    `/${"a".repeat(1100)}ba`,
+  ]);
+  expect(lines).toEqual([...targets.map(() => 42), undefined]);
+});

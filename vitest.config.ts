@@ -1,0 +1,25 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+// The core suites name all the engines themselves. These use the shared one, so they run once a build.
+const ON_EVERY_BUILD = [
+  "test/cache/table.test.ts",
+  "test/robots-parser.test.ts",
+  "test/syntax/tree.test.ts",
+];
+
+export default defineConfig({
+  resolve: { alias: { "#wasm": fileURLToPath(new URL("test/support/wasm.ts", import.meta.url)) } },
+  test: {
+    testTimeout: 120_000,
+    projects: ["simd", "plain", "debug"].map((build) => ({
+      extends: true,
+      test: {
+        name: build,
+        env: { WASM_BUILD: build },
+        include: build === "simd" ? ["test/**/*.test.ts"] : ON_EVERY_BUILD,
+        exclude: ["test/runtimes/**"],
+      },
+    })),
+  },
+});
