@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Installs what `npm run test:runtimes` needs, on Debian with micromamba.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+npm ci --prefix test/runtimes
+
+if ! command -v chromium >/dev/null || ! PATH="$PATH:/usr/sbin" command -v pygopherd >/dev/null; then
+  sudo=$([ "$(id -u)" = 0 ] || echo sudo)
+  $sudo apt-get update -q
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qy chromium pygopherd
+fi
+
+if [ -z "${CURRENT_NODE:-}" ] && [ ! -x build/tools/node/bin/node ]; then
+  micromamba create -qy -p "$PWD/build/tools/node" -c conda-forge 'nodejs=26'
+fi

@@ -1,0 +1,131 @@
+import { copyFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { EdgeVM } from "@edge-runtime/vm";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { httpSite } from "../support/servers.js";
+import { bundle, EDGE_LIGHT, launchChromium, project, run, tool, WORKERD } from "./tools.js";
+
+const ANSWERS = {
+  allowed: [false, true, false, true],
+  many: [0, 1, 0, 1],
+  lines: [0, 1, 0, 1],
+  reference: [0, 1, 0, 1],
+  rule: { action: "disallow", pattern: "/é", line: 4 },
+  huge: "000000111111",
+  rfc9309: false,
+  rate: { requests: 1, seconds: 5 },
+  tree: "(source_file (rule (directive (allow)) (value)))",
+  lint: ["User-agent"],
+  cache: [false, 2, 0, 1, 0, 1],
+  gopher: true,
+  dropIn: [false, true, false, true],
+};
+
+const CURRENT_NODE = process.env.CURRENT_NODE ?? resolve("build/tools/node/bin/node");
+const namesTheReference = (reason) => ({
+  verdict: false,
+  error: expect.stringMatching(new RegExp(`${reason}.*robotstxt-wasm/reference`, "s")),
+});
+
+test.each([
+  ["this Node, ESM", process.execPath, ["print.js"]],
+  ["this Node, CommonJS", process.execPath, ["print.cjs"]],
+  ["current Node, ESM", CURRENT_NODE, ["print.js"]],
+  ["current Node, CommonJS", CURRENT_NODE, ["print.cjs"]],
+  ["Deno", tool("deno"), ["run", "--allow-read=.", "print.js"]],
+  ["Bun, ESM", tool("bun"), ["print.js"]],
+  ["Bun, CommonJS", tool("bun"), ["print.cjs"]],
+])("%s", async (_, runtime, args) => expect(JSON.parse(await run(runtime, args))).toEqual(ANSWERS));
+
+// V8 has no SIMD on x64 without SSE 4.1, and no switch for that elsewhere.
+const WITHOUT_SIMD =
+  process.arch === "x64"
+    ? ["--no-enable-sse4-1"]
+    : ["--import", "data:text/javascript,WebAssembly.validate=()=>false"];
+
+test.each([
+  ["print.js", "simd", []],
+  ["print.cjs", "simd", []],
+  ["print.js", "plain", WITHOUT_SIMD],
+])("all subpaths in %s share one compile of the %s build", async (file, build, flags) => {
+  const lines = (await run(process.execPath, [...flags, "--require", "./count-compiles.cjs", file]))
+    .trim()
+    .split("\n");
+  expect(JSON.parse(lines.pop())).toEqual(ANSWERS);
+  expect(lines).toEqual([`compiled ${statSync(`build/${build}.wasm`).size}`]);
+});
+
+test("under node --jitless the error says why, and the reference works", async () => {
+  const output = await run(process.execPath, [
+    "--jitless",
+    "--eval",
+    'import("./without-wasm.js").then(({ ask }) => console.log(JSON.stringify(ask())))',
+  ]);
+  expect(JSON.parse(output)).toEqual(namesTheReference("no WebAssembly"));
+});
+
+test.each([
+  ["script-src 'self' 'wasm-unsafe-eval'", "ask.js", ANSWERS],
+  ["script-src 'self'", "without-wasm.js", namesTheReference("Content Security")],
+])("Chromium under the policy %s", async (policy, entry, expected) => {
+  const { code } = await bundle(entry, [], { format: "iife", globalName: "fixture" });
+  const script = `${code}; Promise.resolve(fixture.ask()).then((answers) => { document.body.textContent = JSON.stringify(answers); });`;
+  const { origin } = await httpSite(({ url }, response) => {
+    const headers = {
+      "content-security-policy": policy,
+      "content-type": `text/${url === "/" ? "html" : "javascript"}; charset=utf-8`,
+    };
+    response
+      .writeHead(200, headers)
+      .end(url === "/" ? '<body><script src="/main.js"></script>' : script);
+  });
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(origin);
+  expect(JSON.parse(await page.locator("body", { hasText: "{" }).textContent())).toEqual(expected);
+});
+
+describe("workerd", () => {
+  async function runService(name) {
+    for (const [entry, output] of [
+      ["workerd-suite.js", "suite.bundle.js"],
+      ["example-worker.ts", "example.bundle.js"],
+    ]) {
+      const { code, wasmFiles } = await bundle(entry, WORKERD);
+      writeFileSync(join(project, output), code);
+      copyFileSync(wasmFiles[0], join(project, "core.wasm"));
+    }
+    return JSON.parse(await run(tool("workerd"), ["test", "workerd.capnp", name]));
+  }
+
+  test("runs the suite, though it may not compile from bytes", async () => {
+    expect(await runService("suite")).toEqual({ mayCompile: false, answers: ANSWERS });
+  });
+
+  test("runs the example Worker, which refuses only what robots.txt disallows to a known crawler", async () => {
+    expect(await runService("site")).toEqual([403, 200, 200, 200, 503, 200]);
+  });
+});
+
+test("Vercel's edge runtime, which may not compile from bytes", async () => {
+  const { code, wasmFiles } = await bundle("ask.js", EDGE_LIGHT, {
+    format: "iife",
+    globalName: "fixture",
+  });
+  const compiled = {
+    __esModule: true,
+    default: new WebAssembly.Module(readFileSync(wasmFiles[0])),
+  };
+  const require = (name) => (name === "./core.wasm?module" ? compiled : undefined);
+  const vm = new EdgeVM({
+    codeGeneration: { strings: false, wasm: false },
+    extend: (context) => Object.assign(context, { require }),
+  });
+  expect(() =>
+    vm.evaluate("new WebAssembly.Module(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0))"),
+  ).toThrow(/disallowed/);
+  expect(JSON.parse(await vm.evaluate(`${code}; fixture.ask().then(JSON.stringify)`))).toEqual(
+    ANSWERS,
+  );
+});

@@ -1,0 +1,65 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { basename, delimiter, join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+import { chromium } from "playwright-core";
+import { inject } from "vitest";
+
+export const { folder, tarball, project } = inject("installed" as never) as Record<string, string>;
+
+export const tool = (name) => resolve("test/runtimes/node_modules/.bin", name);
+
+export function program(name) {
+  const found = [...process.env.PATH.split(delimiter), "/usr/sbin"]
+    .map((place) => join(place, name))
+    .find(existsSync);
+  if (found === undefined) throw new Error(`${name} is not on PATH: run test/runtimes/install.sh`);
+  return found;
+}
+
+/** Gives standard output, and fails with all the output when the program does. */
+export async function run(file, args, cwd = project) {
+  const env = { ...process.env, DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1", NO_COLOR: "1" };
+  try {
+    return (await promisify(execFile)(file, args, { cwd, env })).stdout;
+  } catch (error) {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  }
+}
+
+/** Bundles as an edge platform does: wasm files stay apart, to be compiled ahead of time. */
+export async function bundle(entry, conditions = [], options = {}) {
+  const wasmFiles = [];
+  const keepWasmApart = {
+    name: "keep-wasm-apart",
+    setup: (plugin) =>
+      plugin.onResolve({ filter: /\.wasm(\?module)?$/ }, ({ path, resolveDir }) => {
+        wasmFiles.push(join(resolveDir, path.replace("?module", "")));
+        return { path: `./${basename(path)}`, external: true };
+      }),
+  };
+  const { outputFiles, warnings } = await build({
+    absWorkingDir: project,
+    entryPoints: [entry],
+    bundle: true,
+    format: "esm",
+    platform: "browser",
+    conditions,
+    write: false,
+    plugins: [keepWasmApart],
+    ...options,
+  });
+  if (warnings.length > 0) throw new Error(warnings[0].text);
+  return { code: outputFiles[0].text, wasmFiles };
+}
+
+export const WORKERD = ["workerd", "worker", "browser"];
+export const EDGE_LIGHT = ["edge-light", "worker", "browser"];
+
+/** Only loopback resolves, so the browser's own background requests go nowhere. */
+export const launchChromium = () =>
+  chromium.launch({
+    executablePath: program("chromium"),
+    args: ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
