@@ -162,17 +162,20 @@ test("any run of changes leaves each origin right, or under a tight budget unkno
     (steps, maxBytes) => {
       const cache = newCache({ maxBytes });
       const model = new Map();
-      steps.forEach(([site, size], version) => {
+      for (const [version, [site, size]] of steps.entries()) {
         const origin = `https://${site}.example`;
         model.delete(origin);
-        if (size === null) return void cache.delete(origin);
+        if (size === null) {
+          cache.delete(origin);
+          continue;
+        }
         cache.set(
           origin,
           ok("Disallow: /", `Allow: /${version}$`, "Allow: /padding\n".repeat(size)),
         );
         model.set(origin, version);
         expect(cache.bytes).toBeLessThanOrEqual(maxBytes);
-      });
+      }
       const held = [...model].filter(([origin]) => cache.peek(origin) !== undefined);
       for (const [origin, version] of held)
         expect([cache.peek(`${origin}/${version}`), cache.peek(`${origin}/x`)]).toEqual([

@@ -113,13 +113,13 @@ test("it works by keyboard, and fits a narrow screen", async () => {
 
 test("on a 500 KiB file it paints only the lines in view, and follows typing", async () => {
   const { page, shown, openFile, selection } = await openPage();
-  const rules = Array.from({ length: 20_000 }, (_, number) => `Disallow: /section/${number}/`);
+  const rules = Array.from({ length: 21_000 }, (_, number) => `Disallow: /section/${number}/`);
   await openFile(Buffer.from(["User-agent: *", ...rules, "Disallow: books"].join("\n")));
   await shown("#findings-summary").toEqual(["2 found"]);
   await page.getByRole("button", { name: "pattern-never-matches" }).click();
   expect(await selection()).toBe("books");
   await page.keyboard.type("/books");
-  await shown("#verdicts li:first-child small").toEqual(["line 20002, Disallow: /books"]);
+  await shown("#verdicts li:first-child small").toEqual(["line 21002, Disallow: /books"]);
   await shown("#painted .decides .text").toEqual(["Disallow: /books"]);
   expect(await page.locator("#painted .line").count()).toBeLessThan(30);
 });

@@ -113,10 +113,7 @@ test("Vercel's edge runtime, which may not compile from bytes", async () => {
     format: "iife",
     globalName: "fixture",
   });
-  const compiled = {
-    __esModule: true,
-    default: new WebAssembly.Module(readFileSync(wasmFiles[0])),
-  };
+  const compiled = new WebAssembly.Module(readFileSync(wasmFiles[0]));
   const require = (name) => (name === "./core.wasm?module" ? compiled : undefined);
   const vm = new EdgeVM({
     codeGeneration: { strings: false, wasm: false },
