@@ -1,6 +1,6 @@
 export { allocateImage, compile } from "./compile/compile";
 export { selectGroups } from "./compile/groups";
-export { clearHeap, heapBytes, stage, workArea } from "./heap";
+export { clearHeap, heapBytes, setTop, stage, workArea } from "./heap";
 export { checkJoined, checkLines } from "./match/batch";
 export { winningRule } from "./match/decide";
 export { check } from "./match/target";

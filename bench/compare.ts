@@ -6,7 +6,7 @@ import type { Measurement, Workload } from "./workload.js";
 
 const MEASURE = new URL("measure.js", import.meta.url);
 const NODE_FLAGS = ["--expose-gc", "--max-old-space-size=8192"];
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 /** The child's next message, which may be its answer to `question`. */
 function hear<Answer>(child: ChildProcess, question?: Uint8Array | "sample"): Promise<Answer> {

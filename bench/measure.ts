@@ -38,7 +38,8 @@ function verify(verdicts: Uint8Array): number {
 }
 
 function nanoseconds(job: Job, time = SAMPLE.time): number {
-  const bench = new Bench({ ...SAMPLE, time }).add(id, () => void job.run(), { async: false });
+  const hooks = { async: false, beforeEach: () => job.reset?.() };
+  const bench = new Bench({ ...SAMPLE, time }).add(id, () => void job.run(), hooks);
   const result = bench.runSync()[0]?.result;
   if (result?.state !== "completed") throw new Error(`${id} did not complete`);
   return result.latency.p50 * NANOSECONDS_PER_MILLISECOND;

@@ -49,7 +49,7 @@ for (const section of SECTIONS) {
 }
 
 if (wanted.test("start-up")) {
-  const rows = (["module", "commonjs"] as const).map((type) => [
+  const rows = (["ESM", "CommonJS"] as const).map((type) => [
     type,
     `${threeDigits(startUpMilliseconds(type))} ms`,
   ]);

@@ -3,6 +3,8 @@ import type { Contender, ContenderName } from "./contenders.js";
 export interface Job {
   /** Gives a verdict for each operation. */
   run(): Uint8Array;
+  /** Called before each timed run, and not timed itself. */
+  reset?(): void;
   /** How many units one run covers, when that is not the number of verdicts. */
   readonly units?: number;
 }

@@ -24,7 +24,7 @@ const EVERYONE: readonly ContenderName[] = [
   "robots-parser",
   "floor",
 ];
-const RIVALS: readonly ContenderName[] = ["simd", "plain", "reference", "robots-parser"];
+const RIVALS: readonly ContenderName[] = ["simd", "plain", "robots-parser"];
 
 interface Visit {
   readonly file: unknown;
@@ -110,27 +110,37 @@ const firstAnswer: Workload = {
   },
 };
 
-const scattered: Workload = {
-  id: "scattered",
-  title: "100,000 files in random order, one URL each",
-  unit: "URL",
-  contenders: RIVALS,
-  prepare(contender) {
-    const random = new Random(4);
-    const sites = loadSites();
-    const visits = Array.from({ length: SCATTERED_FILES }, (_, number) => {
-      const site = sites[number % sites.length] as Site;
-      return {
-        file: contender.parse(distinctBody(site, number)),
-        url: makeUrl(random, ORIGIN, site.patterns),
+function scattered(when: "first" | "again"): Workload {
+  return {
+    id: `scattered-${when}`,
+    title: `100,000 files in random order, one URL each, ${when === "first" ? "never asked before" : "asked before"}`,
+    unit: "URL",
+    contenders: RIVALS,
+    prepare(contender) {
+      const random = new Random(4);
+      const sites = loadSites();
+      const siteOf = (number: number): Site => sites[number % sites.length] as Site;
+      const numbers = Array.from({ length: SCATTERED_FILES }, (_, number) => number);
+      const order = random.shuffle([...numbers]);
+      const urls = order.map((number) => makeUrl(random, ORIGIN, siteOf(number).patterns));
+      let files: unknown[] = [];
+      const parseAll = (): void => {
+        // The verdicts to expect need one parse for each real file, since no URL meets the added rule.
+        const parsed = contender.name === "reference" ? numbers.slice(0, sites.length) : numbers;
+        files = parsed.map((number) => contender.parse(distinctBody(siteOf(number), number)));
+        globalThis.gc?.();
       };
-    });
-    random.shuffle(visits);
-    return {
-      run: () => verdictsOf(visits, ({ file, url }) => contender.allowed(file, AGENT, url)),
-    };
-  },
-};
+      parseAll();
+      const judge = (url: string, index: number): boolean =>
+        contender.allowed(files[(order[index] as number) % files.length], AGENT, url);
+      const run = (): Uint8Array => verdictsOf(urls, judge);
+      // robots-parser does nothing special when first asked, so its files need not be made again.
+      return when === "first" && contender.name !== "robots-parser"
+        ? { run, reset: parseAll }
+        : { run };
+    },
+  };
+}
 
 export const checks: Section = {
   title: "Checks",
@@ -143,6 +153,7 @@ export const checks: Section = {
     sweep("lines", "`allowedLines`", "large", asLines, EVERYONE),
     firstAnswer,
     sweep("two-agents", "Two agents in turn", "ordinary", inTurn, RIVALS),
-    scattered,
+    scattered("first"),
+    scattered("again"),
   ],
 };

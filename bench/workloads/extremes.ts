@@ -4,6 +4,7 @@ import { type Section, verdictsOf, type Workload } from "../workload.js";
 import { SHAPES } from "./scaling.js";
 
 const KIB = 1024;
+const SIZES_IN_KIB = [256, 1024, 4096];
 const HOSTILE_FILE_BYTES = 500 * KIB;
 const HOSTILE_PATH_BYTES = 8 * KIB;
 /** A batch of this many makes the engine build its index. */
@@ -112,14 +113,49 @@ function bulk(
 }
 
 function bulkSection(title: string, measure: "time" | "memory"): Section {
-  const sizes = [256, 1024, 4096];
   return {
     title,
     workloads: Object.entries(BULK).flatMap(([name, makeLine]) =>
-      sizes.map((size) => bulk(name, makeLine, size, measure)),
+      SIZES_IN_KIB.map((size) => bulk(name, makeLine, size, measure)),
     ),
   };
 }
+
+const LINTED: Record<string, MakeLine> = {
+  "Sound rules": (random) => `Disallow: ${SHAPES.prefix(random)}`,
+  "A finding on every line": (random) =>
+    `${random.pick(["Disalow", "User-agnet", "Allow"])}: ${random.word()}`,
+};
+
+function linting(title: string, makeLine: MakeLine, kibibytes: number): Workload {
+  return {
+    id: `lint-${Object.keys(LINTED).indexOf(title)}-${kibibytes}`,
+    title: `${title}, ${kibibytes.toLocaleString("en")} KiB`,
+    unit: "file",
+    contenders: ["simd"],
+    async prepare({ name }) {
+      const body = fill(kibibytes * KIB, makeLine);
+      // The answer is whether there is a finding for each rule line, or none at all.
+      const expected = title === "Sound rules" ? 0 : body.toString().split("\n").length - 2;
+      if (name === "reference") return { run: () => Uint8Array.of(1) };
+      const { lint } = await import("robotstxt-wasm/syntax");
+      const countLines = (): number =>
+        new Set(
+          lint(body)
+            .filter(({ code }) => code !== "file-too-large")
+            .map(({ line }) => line),
+        ).size;
+      return { run: () => Uint8Array.of(Number(countLines() === expected)) };
+    },
+  };
+}
+
+export const lintTime: Section = {
+  title: "Linting as the file grows",
+  workloads: Object.entries(LINTED).flatMap(([title, makeLine]) =>
+    SIZES_IN_KIB.map((size) => linting(title, makeLine, size)),
+  ),
+};
 
 export const bulkTime: Section = bulkSection("Parsing and indexing as the file grows", "time");
 export const bulkMemory: Section = bulkSection("Memory as the file grows", "memory");

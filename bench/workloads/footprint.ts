@@ -29,7 +29,7 @@ const held: Workload = {
   title: "Memory for a parsed and queried file",
   unit: "file",
   measures: "memory",
-  contenders: ["simd", "reference", "robots-parser"],
+  contenders: ["simd", "robots-parser"],
   prepare(contender) {
     const sites = loadSites();
     const files: unknown[] = [];

@@ -1,6 +1,6 @@
 import type { Section } from "../workload.js";
 import { checks } from "./checks.js";
-import { bulkMemory, bulkTime, worstCases } from "./extremes.js";
+import { bulkMemory, bulkTime, lintTime, worstCases } from "./extremes.js";
 import { footprint } from "./footprint.js";
 import { frontier } from "./frontier.js";
 import { scaling } from "./scaling.js";
@@ -13,4 +13,5 @@ export const SECTIONS: readonly Section[] = [
   bulkTime,
   bulkMemory,
   frontier,
+  lintTime,
 ];

@@ -1,9 +1,16 @@
+import { REFERRALS } from "../../assembly/layout/memory.js";
 import { EXPIRED, NEEDS_URL_PARSER } from "../../assembly/layout/verdict.js";
 import { checkLines, checkTarget, targetTooLong } from "../api/arguments.js";
 import { DEFAULT_MAX_BYTES, Verdict } from "../api/constants.js";
 import { decode, LF } from "../api/text.js";
 import type { Rule, Target } from "../api/types.js";
-import { checkEachLine, parseFile, sharedEngine, TOO_LONG } from "../engine/index.js";
+import {
+  checkEachLine,
+  judgeInBuffer,
+  parseFile,
+  sharedEngine,
+  TOO_LONG,
+} from "../engine/index.js";
 import type { Load, RobotsResponse } from "./load.js";
 import { type Location, locate, robotsUrlOf, tryLocate } from "./location.js";
 import {
@@ -78,19 +85,8 @@ export class RobotsCache {
 
   /** A `Verdict` for each line of UTF-8. The origins may come in any order. */
   peekLines(lines: Uint8Array): Uint8Array {
-    const { instance } = this.#store;
     const now = this.#settings.now();
-    const verdicts = checkEachLine(instance, checkLines(lines), (length) =>
-      instance.exports.peekLines(length, now),
-    );
-    const last = verdicts.lastIndexOf(NEEDS_URL_PARSER);
-    for (let line = 0, start = 0; line <= last; line++) {
-      const next = lines.indexOf(LF, start) + 1 || lines.length;
-      if (verdicts[line] === NEEDS_URL_PARSER)
-        verdicts[line] = this.#peekLine(decode(lines, start, next), now);
-      start = next;
-    }
-    return verdicts;
+    return checkEachLine(checkLines(lines), (piece) => this.#peekPiece(piece, now));
   }
 
   /** Whether the URL is allowed. Loads its robots.txt when needed, once for concurrent callers. */
@@ -123,6 +119,23 @@ export class RobotsCache {
 
   #peekAt({ origin, target }: Location, now: number): boolean | undefined {
     return this.#freshEntry(origin, now)?.allowed(target);
+  }
+
+  #peekPiece(piece: Uint8Array, now: number): Uint8Array {
+    const { instance } = this.#store;
+    const verdicts = judgeInBuffer(instance, piece, () =>
+      instance.exports.peekLines(piece.length, now),
+    );
+    let line = verdicts.indexOf(NEEDS_URL_PARSER);
+    for (let referral = REFERRALS; line >= 0; referral += Uint32Array.BYTES_PER_ELEMENT) {
+      const start = instance.u32(referral);
+      verdicts[line] = this.#peekLine(
+        decode(piece, start, piece.indexOf(LF, start) + 1 || piece.length),
+        now,
+      );
+      line = verdicts.indexOf(NEEDS_URL_PARSER, line + 1);
+    }
+    return verdicts;
   }
 
   #peekLine(line: string, now: number): Verdict {
@@ -197,7 +210,7 @@ export class RobotsCache {
     return {
       crawlDelay: file.crawlDelay(agent),
       sitemaps: file.readSitemaps(),
-      image: file.imageFor(agent).bytes(),
+      image: file.lendImage(agent),
     };
   }
 }

@@ -39,7 +39,8 @@ export function loadResponses(cache: RobotsCache, path: string): Promise<void> {
 /** Says whether the cache had room without dropping anything. */
 function remember(cache: RobotsCache, line: string): boolean {
   if (line.length > LONGEST_LINE_BYTES) throw new Error("it is longer than 32 MiB");
-  if (!line.startsWith("{")) throw new Error("each line must be one whole {url, status, body} object");
+  if (!line.startsWith("{"))
+    throw new Error("each line must be one whole {url, status, body} object");
   const record = JSON.parse(textOfLine(line));
   // Taking a misnamed body for an empty one would allow everything.
   if (record.body === undefined && fetchSemantics(record.status) === "parseBody")

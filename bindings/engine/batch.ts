@@ -46,20 +46,22 @@ function writeJoined(
   return read === joined.length ? written : TOO_LONG;
 }
 
-/**
- * A verdict for each line. Whole lines go through the input buffer a piece at a time, and `judge`
- * gives the number of verdicts that it left at VERDICTS.
- */
-export function checkEachLine(
+/** Copies whole lines to the input buffer. `judge` gives the number of verdicts that it left. */
+export function judgeInBuffer(
   instance: Instance,
   lines: Uint8Array,
-  judge: (length: number) => number,
+  judge: () => number,
 ): Uint8Array {
-  const judgePiece = (piece: Uint8Array): Uint8Array => {
-    instance.bytes.set(piece, INPUT);
-    const count = judge(piece.length);
-    return instance.bytes.slice(VERDICTS, VERDICTS + count);
-  };
+  instance.bytes.set(lines, INPUT);
+  const count = judge();
+  return instance.bytes.slice(VERDICTS, VERDICTS + count);
+}
+
+/** A verdict for each line. `judgePiece` gets whole lines, no more than fit the input buffer. */
+export function checkEachLine(
+  lines: Uint8Array,
+  judgePiece: (piece: Uint8Array) => Uint8Array,
+): Uint8Array {
   if (lines.length <= INPUT_BYTES) return judgePiece(lines);
 
   const parts: Uint8Array[] = [];

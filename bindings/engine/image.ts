@@ -52,17 +52,21 @@ export class Image<Key> {
     return checkTargetIn(this.load(1), this.address, target);
   }
 
-  /** A view of the whole image, index included. */
-  bytes(): Uint8Array {
-    const { bytes, fields } = this.load(CHECKS_BEFORE_INDEXING + 1);
-    return bytes.subarray(
-      this.address,
-      this.address + fields.getUint32(this.address + IMAGE_SIZE, true),
-    );
+  /** Compiles for someone who keeps a copy elsewhere, so the arena gives the room back at once. */
+  lend(): Uint8Array {
+    const instance = this.arena.prepare();
+    const address = this.compile(instance, true);
+    instance.exports.setTop(address);
+    return viewOfImage(instance, address);
+  }
+
+  private compile(instance: Instance, mayIndex: boolean): number {
+    this.source.select(instance, this.key);
+    return instance.exports.compile(this.source.switches, mayIndex);
   }
 
   private restore(checks: number): Instance {
-    const { arena, source, saved } = this;
+    const { arena, saved } = this;
     if (saved !== undefined) {
       const instance = arena.prepare();
       this.address = instance.exports.allocateImage(saved.length);
@@ -78,17 +82,17 @@ export class Image<Key> {
     const wasFlushed =
       this.epoch !== NOT_RESIDENT || (this.unindexedEpoch !== NOT_RESIDENT && !isResident);
     const instance = arena.prepare();
-    source.select(instance, this.key);
-    this.address = instance.exports.compile(
-      source.switches,
-      wasFlushed || this.checksSoFar > CHECKS_BEFORE_INDEXING,
-    );
+    this.address = this.compile(instance, wasFlushed || this.checksSoFar > CHECKS_BEFORE_INDEXING);
     if (instance.bytes[this.address + IMAGE_TIER] === TIER_DEFERRED)
       this.unindexedEpoch = arena.epoch;
     else this.epoch = arena.epoch;
-    if (wasFlushed) this.saved = this.bytes().slice();
+    if (wasFlushed) this.saved = viewOfImage(instance, this.address).slice();
     return instance;
   }
+}
+
+function viewOfImage(instance: Instance, address: number): Uint8Array {
+  return instance.bytes.subarray(address, address + instance.u32(address + IMAGE_SIZE));
 }
 
 export function checkTargetIn(instance: Instance, image: number, target: string): number {

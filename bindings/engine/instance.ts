@@ -9,6 +9,7 @@ export interface Exports {
   workArea(): number;
   heapBytes(): number;
   clearHeap(): void;
+  setTop(address: number): void;
   pack(length: number, maxBytes: number, switches: number): number;
   lastNotices(): number;
   readSpan(offset: number, bodyLength: number): number;

@@ -14,7 +14,7 @@ import { ALLOWED } from "../../assembly/layout/verdict.js";
 import { delaySeconds } from "../api/delay.js";
 import { freezeDeeply, type ParsedFile } from "../api/robots-txt.js";
 import type { Agent, Dialect, Extensions, Group, Notice, Rule } from "../api/types.js";
-import { checkEachLine, checkMany } from "./batch.js";
+import { checkEachLine, checkMany, judgeInBuffer } from "./batch.js";
 import { SWITCHES } from "./dialects.js";
 import type { Engine } from "./engine.js";
 import { Image, type RuleSource, winningRule } from "./image.js";
@@ -22,7 +22,7 @@ import type { Instance } from "./instance.js";
 import { Records } from "./packed.js";
 
 /** Past this many, a file forgets the agent it met first. */
-export const MAX_REMEMBERED_AGENTS = 16;
+const MAX_REMEMBERED_AGENTS = 16;
 
 /** A batch of lines is taken to hold one check for every so many bytes. */
 const TYPICAL_LINE_BYTES = 64;
@@ -78,8 +78,10 @@ export class WasmFile implements ParsedFile, RuleSource<Agent> {
   allowedLines(agent: Agent, lines: Uint8Array): Uint8Array {
     const image = this.imageFor(agent);
     const instance = image.load(Math.ceil(lines.length / TYPICAL_LINE_BYTES));
-    return checkEachLine(instance, lines, (length) =>
-      instance.exports.checkLines(image.address, length),
+    return checkEachLine(lines, (piece) =>
+      judgeInBuffer(instance, piece, () =>
+        instance.exports.checkLines(image.address, piece.length),
+      ),
     );
   }
 
@@ -117,7 +119,12 @@ export class WasmFile implements ParsedFile, RuleSource<Agent> {
     return staged;
   }
 
-  imageFor(agent: Agent): AgentImage {
+  /** The agent's indexed image, as a view that lasts until the engine is next used. */
+  lendImage(agent: Agent): Uint8Array {
+    return this.imageFor(agent).lend();
+  }
+
+  private imageFor(agent: Agent): AgentImage {
     const { newest } = this;
     return newest !== undefined && newest.key === agent ? newest : this.findOrAddImage(agent);
   }

@@ -55,7 +55,7 @@ test.each([
     const robots = freshEngine(build).parse(
       forAll(...Array.from({ length: count }, (_, index) => `Allow: ${start}${index}`)),
     );
-    return fileOf(robots).imageFor(AGENT).bytes()[IMAGE_TIER];
+    return fileOf(robots).lendImage(AGENT)[IMAGE_TIER];
   };
   expect([tierAt(most), tierAt(most + 1)]).toEqual([tier, TIER_HASH]);
 });
