@@ -122,7 +122,7 @@ function bulkSection(title: string, measure: "time" | "memory"): Section {
 }
 
 const LINTED: Record<string, MakeLine> = {
-  "Sound rules": (random) => `Disallow: ${SHAPES.prefix(random)}`,
+  "Sound rules": (random) => `Disallow: /${random.letters(16)}`,
   "A finding on every line": (random) =>
     `${random.pick(["Disalow", "User-agnet", "Allow"])}: ${random.word()}`,
 };
