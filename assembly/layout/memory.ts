@@ -24,3 +24,5 @@ export const HEAP: usize = PREFIX_STATES + MAX_TARGET_BYTES;
 
 /** No path is in use while groups are selected, so the agent's name borrows that buffer. */
 export const AGENT_NAME: usize = PATH;
+/** Likewise, the report of one line for the syntax tree borrows the verdicts' buffer. */
+export const SPAN: usize = VERDICTS;

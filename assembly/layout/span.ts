@@ -1,4 +1,4 @@
-// One line as the tokenizer saw it: u32 fields at VERDICTS, offsets from the start of the body.
+// One line as the tokenizer saw it: u32 fields at SPAN, offsets from the start of the body.
 
 export const SPAN_KIND: usize = 0;
 export const SPAN_START: usize = 4;

@@ -1,7 +1,7 @@
 import { LF } from "../ascii";
 import { stagedStart } from "../heap";
 import { GOOGLE } from "../layout/dialects";
-import { VERDICTS } from "../layout/memory";
+import { SPAN } from "../layout/memory";
 import {
   SPAN_CONTENT_END,
   SPAN_END,
@@ -21,13 +21,13 @@ export function readSpan(offset: usize, bodyLength: usize): usize {
   store<u8>(bodyEnd, LF);
   const start = offset === 0 ? skipByteOrderMark(body, bodyEnd) : body + offset;
   const next = readLine(start, bodyEnd, GOOGLE);
-  store<u32>(VERDICTS + SPAN_KIND, Line.kind);
-  store<u32>(VERDICTS + SPAN_START, start - body);
-  store<u32>(VERDICTS + SPAN_KEY_START, Line.keyStart - body);
-  store<u32>(VERDICTS + SPAN_KEY_END, Line.keyEnd - body);
-  store<u32>(VERDICTS + SPAN_VALUE_START, Line.valueStart - body);
-  store<u32>(VERDICTS + SPAN_VALUE_END, Line.valueEnd - body);
-  store<u32>(VERDICTS + SPAN_CONTENT_END, Line.contentEnd - body);
-  store<u32>(VERDICTS + SPAN_END, Line.end - body);
+  store<u32>(SPAN + SPAN_KIND, Line.kind);
+  store<u32>(SPAN + SPAN_START, start - body);
+  store<u32>(SPAN + SPAN_KEY_START, Line.keyStart - body);
+  store<u32>(SPAN + SPAN_KEY_END, Line.keyEnd - body);
+  store<u32>(SPAN + SPAN_VALUE_START, Line.valueStart - body);
+  store<u32>(SPAN + SPAN_VALUE_END, Line.valueEnd - body);
+  store<u32>(SPAN + SPAN_CONTENT_END, Line.contentEnd - body);
+  store<u32>(SPAN + SPAN_END, Line.end - body);
   return next - body;
 }

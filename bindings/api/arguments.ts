@@ -2,7 +2,11 @@ import { MAX_TARGET_BYTES } from "../../assembly/layout/memory.js";
 import { DEFAULT_MAX_BYTES, LARGEST_MAX_BYTES } from "./constants.js";
 import type { Agent, Dialect, ParseOptions } from "./types.js";
 
-export const DIALECTS: readonly Dialect[] = ["google", "rfc9309", "robots2", "gopher"];
+// Keys of a record, so that the compiler notices when a dialect is missing.
+const DIALECTS = Object.keys({ google: 0, rfc9309: 0, robots2: 0, gopher: 0 } satisfies Record<
+  Dialect,
+  0
+>);
 
 export interface Settings {
   readonly dialect: Dialect;

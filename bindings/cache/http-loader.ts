@@ -1,6 +1,7 @@
 import { checkOptionNames, wrongType } from "../api/arguments.js";
 import { concatenate } from "../api/text.js";
 import { isWebUrl, parseUrl } from "../api/url.js";
+import { escapeOctet } from "../reference/octets.js";
 import { checkTimeout, type Load, MOST_BODY_BYTES, NO_FILE, type RobotsResponse } from "./load.js";
 
 type Fetch = (url: string, init: RequestInit) => Promise<Response>;
@@ -66,11 +67,18 @@ async function follow(
     discard(response.body);
     if (status < 300 || status >= 400) return { status };
     const location = response.headers.get("location");
-    const next = location === null ? undefined : parseUrl(location, url);
+    const next = location === null ? undefined : parseUrl(escapeRawUtf8(location), url);
     if (next === undefined || !isWebUrl(next)) break;
     url = next;
   }
   return { status: NO_FILE };
+}
+
+/** A header has one character for each byte, which the URL parser would encode a second time. */
+function escapeRawUtf8(header: string): string {
+  return header.replace(/[\xc2-\xf4][\x80-\xbf]+/g, (bytes) =>
+    Array.from(bytes, escapeOctet).join(""),
+  );
 }
 
 async function readUpToLimit({ body }: Response): Promise<Uint8Array> {

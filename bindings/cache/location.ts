@@ -12,7 +12,7 @@ export interface Location {
   readonly target: string;
 }
 
-export type Fault = "unparsable" | "too long";
+export type Fault = "unparsable" | "too long" | "needs the gopher dialect";
 
 export function tryLocate(text: string, dialect?: Dialect): Location | Fault {
   if (text.length > MAX_TARGET_BYTES) return "too long";
@@ -20,18 +20,25 @@ export function tryLocate(text: string, dialect?: Dialect): Location | Fault {
   const origin = url && originOf(url);
   if (url === undefined || origin === undefined) return "unparsable";
   if (url.href.length > MAX_TARGET_BYTES) return "too long";
-  if (dialect !== "gopher") return { origin, target: targetOfUrl(url) };
-  // A selector is opaque: the URL parser would resolve its dots and drop its tabs.
-  const isSpeltOut = /^\s*gopher:\/\//i.test(text);
-  return { origin, target: isSpeltOut ? text.trim() : targetOfUrl(url).slice("//".length) };
+  if (url.protocol !== "gopher:") {
+    return {
+      origin,
+      target: dialect === "gopher" ? targetOfUrl(url).slice("//".length) : targetOfUrl(url),
+    };
+  }
+  // Another dialect would take the item type for part of the path.
+  if (dialect !== undefined && dialect !== "gopher") return "needs the gopher dialect";
+  // A selector is opaque, and the URL parser would resolve its dots and drop its tabs.
+  return { origin, target: /^gopher:\/\//i.test(text.trim()) ? text.trim() : url.href };
 }
 
 export function locate(url: Target, dialect?: Dialect): Location {
   const text = checkTarget(url, "url");
   const location = tryLocate(text, dialect);
   if (location === "too long") throw targetTooLong();
-  if (location !== "unparsable") return location;
+  if (typeof location !== "string") return location;
   const shown = JSON.stringify(text.slice(0, SHOWN_URL_LENGTH));
+  if (location !== "unparsable") throw new TypeError(`url ${shown} ${location}`);
   throw new TypeError(`url must be an absolute URL with a host, not ${shown}`);
 }
 

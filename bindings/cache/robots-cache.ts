@@ -94,8 +94,11 @@ export class RobotsCache {
     return this.peek(url) ?? this.#ask(url, (entry, target) => entry.allowed(target));
   }
 
+  /** Null also when the verdict comes from a status and not from a file. */
   async matchedRule(url: Target): Promise<Rule | null> {
-    return this.#ask(url, (entry, target) => entry.matchedRule(target));
+    return this.#ask(url, (entry, target) =>
+      entry.standing.hasCopy ? entry.matchedRule(target) : null,
+    );
   }
 
   async crawlDelay(url: Target): Promise<number | null> {
@@ -172,35 +175,47 @@ export class RobotsCache {
     } catch {
       outcome = UNREACHABLE;
     }
-    this.#waiters.delete(origin);
+    // A `set` has answered them meanwhile, with something newer.
+    if (this.#waiters.get(origin) !== waiters) return;
     try {
-      const entry = this.#record(origin, outcome)();
-      for (const waiter of waiters) waiter.answer(entry);
+      this.#record(origin, outcome);
     } catch (error) {
+      this.#waiters.delete(origin);
       for (const waiter of waiters) waiter.reject(error);
     }
   }
 
-  /** Applies the policy. The result gives the entry, and must be called before any other change. */
-  #record(origin: string, outcome: Outcome): () => Entry {
+  /** Applies the policy, and answers whoever was waiting for the origin. */
+  #record(origin: string, outcome: Outcome): void {
     const { ttlMs } = this.#settings;
     const now = this.#settings.now();
-    if (outcome !== UNREACHABLE) return this.#put(origin, outcome, standingAfterAnswer(now, ttlMs));
+    if (outcome !== UNREACHABLE) {
+      this.#put(origin, outcome, standingAfterAnswer(now, ttlMs));
+      return;
+    }
     const entry = this.#store.find(origin);
     const standing = standingAfterFailure(entry?.standing, now, ttlMs);
-    if (entry === undefined || !standing.hasCopy)
-      return this.#put(origin, standInBody(standing, now), standing);
-    entry.standing = standing;
-    return () => entry;
+    if (entry !== undefined && standing.hasCopy) {
+      entry.standing = standing;
+      this.#answerWaiters(origin, entry);
+    } else {
+      this.#put(origin, standInBody(standing, now), standing);
+    }
   }
 
-  #put(origin: string, body: string | Uint8Array, standing: Standing): () => Entry {
+  #put(origin: string, body: string | Uint8Array, standing: Standing): void {
     const digest = this.#digest(body);
     const entry = this.#store.put(origin, digest, standing);
+    if (!this.#waiters.has(origin)) return;
     // Rules too large for the budget still answer those who waited, from a store that is then dropped.
-    return () =>
-      entry ??
-      (new Store(sharedEngine.module, LARGEST_BUDGET).put(origin, digest, standing) as Entry);
+    const lent =
+      entry ?? new Store(sharedEngine.module, LARGEST_BUDGET).put(origin, digest, standing);
+    this.#answerWaiters(origin, lent as Entry);
+  }
+
+  #answerWaiters(origin: string, entry: Entry): void {
+    for (const waiter of this.#waiters.get(origin) ?? []) waiter.answer(entry);
+    this.#waiters.delete(origin);
   }
 
   #digest(body: string | Uint8Array): Digest {

@@ -14,8 +14,9 @@ import {
   UsageError,
   warnOfUnmatchableAgents,
 } from "./options.js";
+import { Report } from "./report.js";
 import { asRequested } from "./targets.js";
-import { paint, print, printable, toJsonLine, warn } from "./terminal.js";
+import { paint, printable, warn } from "./terminal.js";
 
 interface Result {
   readonly target: string;
@@ -39,21 +40,21 @@ export async function check(args: string[]): Promise<number> {
 
   let status = EXIT_OK;
   let number = 0;
-  const results: Result[] = [];
+  const report = new Report(values.json === true);
   for await (const target of eachTarget(targets)) {
     number++;
     try {
       const result = judge(robots, crawler, target);
       if (!result.allowed) status = Math.max(status, EXIT_FOUND);
-      results.push(result);
+      // Set before printing, because a closed pipe ends the process.
+      process.exitCode = status;
+      await report.add(result, () => describe(result));
     } catch (error) {
       warn(`target ${number} was skipped: ${(error as Error).message}`);
       status = EXIT_TROUBLE;
     }
   }
-  // Set before printing, because a closed pipe ends the process.
-  process.exitCode = status;
-  await print(values.json ? toJsonLine(results) : results.map(describe).join(""));
+  await report.end();
   return status;
 }
 

@@ -12,8 +12,9 @@ export interface Block {
 
 const UNTIDY = /[^!-~\n]/;
 const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
-/** Text has no NUL among its first bytes, but UTF-16 and gzip have. */
-const SNIFFED_BYTES = 8;
+/** How UTF-16, with or without its byte order mark, and gzip start. */
+const NOT_UTF8 = /^(?:\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0]|\p{Cc}\x8b)/u;
+const SNIFFED_BYTES = 4;
 
 /** Reads a list as people save it. A line over `longest` bytes is cut, but stays over it. */
 export async function* blocksOf(path: string, longest: number): AsyncGenerator<Block> {
@@ -22,7 +23,7 @@ export async function* blocksOf(path: string, longest: number): AsyncGenerator<B
   let pendingBytes = 0;
   let followsCarriageReturn = false;
   const toBlock = (bytes: Buffer): Block => {
-    if (firstLine === 1 && bytes.subarray(0, SNIFFED_BYTES).includes(0)) {
+    if (firstLine === 1 && NOT_UTF8.test(bytes.toString("latin1", 0, SNIFFED_BYTES))) {
       throw new Error(
         `${nameOf(path)} is not UTF-8 text: if it is UTF-16 or compressed, convert it first`,
       );

@@ -1,9 +1,12 @@
-import { type Finding, lint } from "../syntax/index.js";
+import { lint, type Severity } from "../syntax/index.js";
 import { codeFrame } from "./code-frame.js";
 import { fixFile } from "./fix.js";
 import { nameOf, readBody, STANDARD_INPUT } from "./input.js";
 import { EXIT_FOUND, EXIT_OK, EXIT_TROUBLE, readArguments, UsageError } from "./options.js";
-import { countOf, print, toJsonLine, warn } from "./terminal.js";
+import { Report } from "./report.js";
+import { countOf, print, warn } from "./terminal.js";
+
+type Counts = Record<Severity | "fixable", number>;
 
 export async function lintFiles(args: string[]): Promise<number> {
   const { values, positionals: files } = readArguments(args, {
@@ -15,7 +18,8 @@ export async function lintFiles(args: string[]): Promise<number> {
     throw new UsageError("--fix cannot rewrite standard input");
 
   let status = EXIT_OK;
-  const all: (Finding & { file: string })[] = [];
+  const counts: Counts = { error: 0, warning: 0, info: 0, fixable: 0 };
+  const report = new Report(values.json === true);
   for (const file of files) {
     try {
       let body = await readBody(file);
@@ -26,23 +30,23 @@ export async function lintFiles(args: string[]): Promise<number> {
       // Set before printing, because a closed pipe ends the process.
       process.exitCode = status;
       for (const finding of findings) {
-        all.push({ file, ...finding });
-        if (!values.json) await print(codeFrame(nameOf(file), body, finding));
+        counts[finding.severity]++;
+        if (finding.fix !== undefined) counts.fixable++;
+        await report.add({ file, ...finding }, () => codeFrame(nameOf(file), body, finding));
       }
+      await report.flush();
     } catch (error) {
       warn((error as Error).message);
       status = EXIT_TROUBLE;
     }
   }
-  if (values.json) await print(toJsonLine(all));
-  else if (all.length > 0) await print(summaryOf(all));
+  await report.end();
+  if (!values.json) await print(summaryOf(counts));
   return status;
 }
 
-function summaryOf(findings: readonly Finding[]): string {
-  const count = (severity: Finding["severity"]): number =>
-    findings.filter((finding) => finding.severity === severity).length;
-  const fixable = findings.filter(({ fix }) => fix !== undefined).length;
+function summaryOf({ error, warning, info, fixable }: Counts): string {
+  if (error + warning + info === 0) return "";
   const hint = fixable > 0 ? `; --fix mends ${fixable}` : "";
-  return `${countOf(count("error"), "error")}, ${countOf(count("warning"), "warning")}, ${count("info")} info${hint}\n`;
+  return `${countOf(error, "error")}, ${countOf(warning, "warning")}, ${info} info${hint}\n`;
 }

@@ -8,6 +8,7 @@ import { countOf, print, warn } from "./terminal.js";
 
 /** A body of the full 4 MiB, with every byte written as a six-byte JSON escape, still fits. */
 const LONGEST_LINE_BYTES = 32 * MEBIBYTE;
+const NO_CONTENT = 204;
 
 /** Tells the cache of each `{url, status, body}` line. A bad line is reported and skipped. */
 export function loadResponses(cache: RobotsCache, path: string): Promise<void> {
@@ -42,9 +43,11 @@ function remember(cache: RobotsCache, line: string): boolean {
   if (!line.startsWith("{"))
     throw new Error("each line must be one whole {url, status, body} object");
   const record = JSON.parse(textOfLine(line));
-  // Taking a misnamed body for an empty one would allow everything.
-  if (record.body === undefined && fetchSemantics(record.status) === "parseBody")
+  // Taking a misnamed or null body for an empty one would allow everything.
+  const needsBody = fetchSemantics(record.status) === "parseBody" && record.status !== NO_CONTENT;
+  if (needsBody && typeof record.body !== "string")
     throw new Error(`it has status ${record.status} but no body`);
+  // Nothing expires here, so a new origin that does not raise the count has pushed others out.
   const expectedSize = cache.size + Number(cache.peek(record.url) === undefined);
   cache.set(record.url, record);
   return cache.size === expectedSize;

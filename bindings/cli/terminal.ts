@@ -17,8 +17,8 @@ export function printable(text: string): string {
   );
 }
 
-export function toJsonLine(value: unknown): string {
-  return `${printable(JSON.stringify(value))}\n`;
+export function toJson(value: unknown): string {
+  return printable(JSON.stringify(value));
 }
 
 export function paint(colour: Colour, text: string): string {

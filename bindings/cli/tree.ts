@@ -2,7 +2,8 @@ import { DEFAULT_MAX_BYTES } from "../api/constants.js";
 import { syntaxTree, toSExpression } from "../syntax/index.js";
 import { readBody, warnOf } from "./input.js";
 import { EXIT_OK, readArguments, UsageError } from "./options.js";
-import { print, toJsonLine } from "./terminal.js";
+import { Report } from "./report.js";
+import { print, toJson } from "./terminal.js";
 
 export async function tree(args: string[]): Promise<number> {
   const { values, positionals } = readArguments(args, { json: { type: "boolean" } });
@@ -12,6 +13,14 @@ export async function tree(args: string[]): Promise<number> {
   const body = await readBody(file);
   if (body.length > DEFAULT_MAX_BYTES) warnOf(file, "truncated");
   const root = syntaxTree(body);
-  await print(values.json ? toJsonLine(root) : `${toSExpression(root)}\n`);
+  if (!values.json) {
+    await print(`${toSExpression(root)}\n`);
+    return EXIT_OK;
+  }
+  // The whole tree can be longer than a string may be, so the root is left open for its children.
+  const { children, ...fields } = root;
+  const report = new Report(true, `${toJson(fields).slice(0, -1)},"children":`, "}");
+  for (const child of children) await report.add(child, () => "");
+  await report.end();
   return EXIT_OK;
 }

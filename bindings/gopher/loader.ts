@@ -22,7 +22,9 @@ export function gopherLoader(options: GopherLoaderOptions = {}): Load {
     const signal = AbortSignal.timeout(timeoutMs);
     for (const selector of SELECTORS) {
       const reply = (await ask(url, selector, signal)).replace(CLOSING_LINE, "");
-      if (!isErrorReply(reply)) return { status: OK, body: Buffer.from(reply, "latin1") };
+      // An empty file and a server that hangs up on an unknown selector look alike.
+      if (reply.trim() !== "" && !isErrorReply(reply))
+        return { status: OK, body: Buffer.from(reply, "latin1") };
     }
     return { status: NO_FILE };
   };
@@ -41,9 +43,11 @@ async function ask(url: URL, selector: string, signal: AbortSignal): Promise<str
   return reply;
 }
 
-/** An item of type 3, which some servers put after lines of type i. A file may start with "3" too. */
+/** A line of type 3, perhaps among menu lines. A file may start with "3" too, but goes on in prose. */
 function isErrorReply(reply: string): boolean {
-  const lines = reply.trimEnd().split("\n");
-  const item = lines.find((line) => !(line.startsWith("i") && line.includes("\t")));
-  return item?.startsWith("3") === true && (item.includes("\t") || lines.length === 1);
+  const lines = reply.split("\n").filter((line) => line.trim() !== "");
+  const isMenuLine = (line: string): boolean => line.split("\t").length > 2;
+  const first = lines.find((line) => !(line.startsWith("i") && isMenuLine(line)));
+  if (!first?.startsWith("3")) return false;
+  return first.includes("\t") || lines.every((line) => line === first || isMenuLine(line));
 }

@@ -48,7 +48,7 @@ function withLeadingSlash(path: string): string {
   return path.startsWith("/") ? path : `/${path}`;
 }
 
-function escapePattern(pattern: string): string {
+export function escapePattern(pattern: string): string {
   return pattern.replace(/%[0-9a-fA-F]{2}|[\x80-\xff]/g, (found) =>
     found.length > 1 ? found.toUpperCase() : escapeOctet(found),
   );

@@ -1,5 +1,5 @@
 import { EMPTY, MALFORMED } from "../../assembly/layout/directive.js";
-import { VERDICTS } from "../../assembly/layout/memory.js";
+import { SPAN } from "../../assembly/layout/memory.js";
 import {
   SPAN_CONTENT_END,
   SPAN_END,
@@ -74,6 +74,10 @@ export class Source {
     this.unread = isCut ? next : undefined;
   }
 
+  get isString(): boolean {
+    return typeof this.body === "string";
+  }
+
   slice({ start, end }: Span): string {
     return this.text?.slice(start, end) ?? decode(this.body as Uint8Array, start, end);
   }
@@ -92,16 +96,13 @@ export class Source {
   private readLines(length: number): { number: number; start: number } {
     const instance = sharedEngine.arenaFor(this.bytes.length).prepare();
     instance.stage(this.bytes.subarray(0, length));
-    const field = (offset: number): number => instance.u32(VERDICTS + offset);
+    const field = (offset: number): number => instance.u32(SPAN + offset);
     const offsetOf = (offset: number): number => this.offsetOfByte(field(offset));
     let number = 1;
     let next = 0;
-    // A cut body ends at a line end, so there an empty last line is still a line.
-    for (
-      const end = length + Number(length > 0 && length < this.bytes.length);
-      next < end;
-      number++
-    ) {
+    // A cut body stops just before a line end, so even an empty last line must be counted.
+    const isCutAtLineEnd = length > 0 && length < this.bytes.length;
+    for (; next < length || (isCutAtLineEnd && next === length); number++) {
       next = instance.exports.readSpan(next, length);
       const kind = field(SPAN_KIND);
       if (kind === EMPTY && field(SPAN_CONTENT_END) === field(SPAN_END)) continue;

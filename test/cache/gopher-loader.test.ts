@@ -30,13 +30,16 @@ test.each([1, 2, 3])("the file is found at selector number %i", async (number) =
   expect([await verdicts(), asked]).toEqual([[true, false], SELECTORS.slice(0, number)]);
 });
 
-test.each([ERROR, "3 no such file\r\n", `iWelcome\t\tnull\t1\r\n${ERROR}`])(
-  "the reply %j to all means no file",
-  async (reply) => {
-    const { asked, verdicts } = await hole((socket) => socket.end(reply));
-    expect([await verdicts(), asked]).toEqual([[true, true], SELECTORS]);
-  },
-);
+test.each([
+  ERROR,
+  "",
+  "3 no such file\r\n",
+  "\r\n3 no\r\niSorry\t\terr\t0\r\n",
+  `iWelcome\t\tnull\t1\r\n${ERROR}`,
+])("the reply %j to all means no file", async (reply) => {
+  const { asked, verdicts } = await hole((socket) => socket.end(reply));
+  expect([await verdicts(), asked]).toEqual([[true, true], SELECTORS]);
+});
 
 test("a file that starts with 3 is not an error, and its closing dot is dropped", async () => {
   const { load } = await hole((socket) => socket.end(`3rd edition\r\n${FILE}.\r\n`));

@@ -106,3 +106,13 @@ test.each([
 ])("the options %j are refused", (options) =>
   expect(() => httpLoader(options as never)).toThrow(TypeError),
 );
+
+test("a Location in raw UTF-8 is escaped once", async () => {
+  const site = await httpSite(({ url }, response) =>
+    url === "/robots.txt"
+      ? redirect(response, Buffer.from("/é").toString("latin1"))
+      : response.end(BODY),
+  );
+  await verdictsAt(site);
+  expect(site.requests[1].url).toBe("/%C3%A9");
+});

@@ -157,3 +157,34 @@ test("without a loader, asking about an unknown origin is an error", async () =>
     /no load option/,
   );
 });
+
+test("a set overrides a load that is still under way", async () => {
+  let finishLoad: (response: { status: number }) => void;
+  const cache = new RobotsCache({
+    agent: AGENT,
+    load: () => new Promise((resolve) => (finishLoad = resolve)),
+  });
+  const waiting = cache.allowed("https://a.example/private");
+  cache.set("https://a.example", { status: 200, body: BODY });
+  finishLoad({ status: 404 });
+  await new Promise(setImmediate);
+  expect([await waiting, cache.peek("https://a.example/private")]).toEqual([false, false]);
+});
+
+test("an outage has no rule to show", async () => {
+  const { origin, cache } = await scene(503);
+  expect(await cache.matchedRule(origin)).toBeNull();
+});
+
+test("a gopher URL is judged by its selector, or refused in another dialect", () => {
+  const cache = new RobotsCache({ agent: AGENT, dialect: "gopher" });
+  cache.set("gopher://a.example", { status: 200, body: BODY });
+  expect(
+    ["gopher://A.example:70/1/private", "gop\ther://a.example/1/private"].map((url) =>
+      cache.peek(url),
+    ),
+  ).toEqual([false, false]);
+  expect(() => new RobotsCache({ agent: AGENT }).peek("gopher://a.example/1/")).toThrow(
+    /gopher dialect/,
+  );
+});

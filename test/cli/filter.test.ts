@@ -72,7 +72,7 @@ test("--responses judges many origins, reports bad lines by number, and never pr
     { url: "https://gone.example", status: 404 },
     { url: "https://down.example", status: 503, body: "" },
     { url: "https://moved.example", status: 301, body: "" },
-    { url: "https://bodyless.example", status: 200, text: BODY },
+    { url: "https://bodyless.example", status: 200, body: null, text: BODY },
     null,
   ];
   const file = tempFile(
@@ -140,4 +140,12 @@ test("--fetch keeps input order, asks each origin once, and bounds its requests"
   ).toEqual(new Array(12).fill("ExampleBot/2"));
   expect(stderr).toContain(`cannot load ${sites[11].origin}/robots.txt: status 503`);
   expect(stderr).toContain("line 1 is not an absolute URL");
+});
+
+test("a raw space is judged as it would be requested, and a stray NUL stops nothing", async () => {
+  const { stdout } = await robotstxt(
+    [...FILTER, tempFile(forAll("Disallow: /a%20b"))],
+    "/c\0d\n/a b\n/ok\n",
+  );
+  expect(stdout).toBe("/c\0d\n/ok\n");
 });

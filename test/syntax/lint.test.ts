@@ -45,6 +45,12 @@ test.each([
   ["User-agnet: a", "error misspelt-key [User-agnet] [User-agent]"],
   ["Crawl delay: 1", "error misspelt-key [Crawl delay] [Crawl-delay]"],
   ["Dissallow: /a", "warning misspelt-key [Dissallow] [Disallow]"],
+  ["//Disallow: /", "warning malformed-line [//Disallow: /]"],
+  ["; Allow: /", "warning malformed-line [; Allow: /]"],
+  ["Undisallow: /a", "error misspelt-key [Undisallow]"],
+  ["Disallow a:/b", "warning misspelt-key [Disallow a]"],
+  ["Disallow/*:print", "error missing-colon [Disallow] [Disallow:]"],
+  ["Disallow: /é\nAllow: /%c3%a9", "warning overridden-rule [Disallow: /é]"],
   ["Sallow: /a", "error misspelt-key [Sallow]"],
   ["Allow-images: /a", "warning misspelt-key [Allow-images]"],
   ["Follow: /a", "info unknown-key [Follow]"],
@@ -74,6 +80,13 @@ test("a remark that happens to start with a key gets no fix", () => {
   expect(lint(forAll("Allow everything")).map(({ code, fix }) => [code, fix])).toEqual([
     ["missing-colon", undefined],
     ["pattern-never-matches", undefined],
+  ]);
+});
+
+test("a line that the limit cuts gets no fix, which would pull in more of it", () => {
+  expect(lint(forAll(`Allow: /a${"\x01".repeat(20_000)}`)).map(({ fix }) => fix)).toEqual([
+    undefined,
+    undefined,
   ]);
 });
 

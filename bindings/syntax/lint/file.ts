@@ -89,10 +89,8 @@ function checkEncoding(source: Source, findings: Findings): void {
       encoded.some((byte, index) => byte !== source.bytes[start + index])
     );
   };
-  if (!isInvalid(0, source.bytes.length)) return;
-  const lines = source.lines.filter(
-    (line) => line.byteStart === line.start && isInvalid(line.byteStart, line.byteEnd),
-  );
+  if (source.isString || !isInvalid(0, source.bytes.length)) return;
+  const lines = source.lines.filter((line) => isInvalid(line.byteStart, line.byteEnd));
   const directive = lines.find(
     (line) => line.kind !== EMPTY && source.slice(line.value).includes("\ufffd"),
   );

@@ -6,6 +6,8 @@ import {
   USER_AGENT,
 } from "../../../assembly/layout/directive.js";
 import { isRule } from "../../engine/index.js";
+import { escapePattern } from "../../reference/dialects.js";
+import { octetsOfText } from "../../reference/octets.js";
 import { contentOf, isEmpty, type Line, type Source } from "../source.js";
 import { type Findings, quote } from "./findings.js";
 import { isKnownExtension } from "./spelling.js";
@@ -104,9 +106,10 @@ function checkRepeats(source: Source, rules: readonly Line[], findings: Findings
   const disallows = new Map<string, Line>();
   for (const rule of rules) {
     const seen = rule.kind === ALLOW ? allows : disallows;
-    const pattern = source.slice(rule.value);
+    const written = source.slice(rule.value);
     // Patterns that are not UTF-8 may differ although they decode alike.
-    if (pattern.includes("\ufffd")) continue;
+    if (written.includes("\ufffd")) continue;
+    const pattern = escapePattern(octetsOfText(written));
     const earlier = seen.get(pattern);
     if (earlier === undefined) seen.set(pattern, rule);
     else

@@ -29,8 +29,11 @@ const VALUE_OF_KIND: Readonly<Record<number, RegExp>> = {
   [CRAWL_DELAY]: /^[\d.]+$/,
 };
 
+/** A word, and then the start of a path or a URL. */
+const KEY_BEFORE_VALUE = /^[a-z-]+(?=[ \t]*[/*]\S*$|[ \t]+https?$)/i;
+
 /** How a line starts when it was meant as a directive, or as the value of one. */
-const MEANT_SERIOUSLY = /^(?:[/*]|https?:|user.?agent|dis+al+ow|allow\b|site.?map)/i;
+const MEANT_SERIOUSLY = /^(?:\/(?![/*])|https?:|user.?agent|dis+al+ow|allow\b|site.?map)/i;
 
 /** Checks how a line is split and named. Says whether crawlers read its value as it was meant. */
 export function checkKey(source: Source, line: Line, findings: Findings): boolean {
@@ -117,7 +120,7 @@ function reportLostColon(
   hasColon: boolean,
   findings: Findings,
 ): boolean {
-  const word = /^\S+(?=[ \t]+(?:[/*]|https?$))/i.exec(key)?.[0];
+  const word = KEY_BEFORE_VALUE.exec(key)?.[0];
   if (!hasColon || word === undefined || standardKey(word) === undefined) return false;
   const message = `${quote(word)} has no colon, so crawlers split the line at a later one and read the value as ${quote(source.slice(line.value))}.`;
   findings.add(

@@ -24,13 +24,22 @@ export interface Guess {
 
 /** The standard key that a slip of the fingers would explain. */
 export function guessKey(written: string): Guess | undefined {
+  // Punctuation is no slip: "//Disallow" is switched off on purpose.
+  if (!/^[a-z][\w -]*$/i.test(written)) return undefined;
   const lowerCase = written.toLowerCase();
   const [best, second] = STANDARD_KEYS.filter((key) => Math.abs(key.length - written.length) <= 3)
     .map((key) => ({ key, edits: editDistance(lowerCase, key.toLowerCase()) }))
     .sort((a, b) => a.edits - b.edits);
   if (best === undefined || best.edits > (best.key.length >= LONG_KEY_LENGTH ? 2 : 1))
     return undefined;
-  return { key: best.key, isCertain: second === undefined || second.edits > best.edits + 1 };
+  const isAlone = second === undefined || second.edits > best.edits + 1;
+  return { key: best.key, isCertain: isAlone && !addsMeaning(lowerCase, best.key.toLowerCase()) };
+}
+
+/** As "Undisallow" and "Disallow 2" may. */
+function addsMeaning(written: string, key: string): boolean {
+  const at = written.indexOf(key);
+  return at > 0 || (at === 0 && /[^a-z]/.test(written.slice(key.length)));
 }
 
 /** Insertions, deletions, changes and swaps of neighbours. */

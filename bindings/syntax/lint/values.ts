@@ -5,6 +5,7 @@ import {
   SITEMAP,
   USER_AGENT,
 } from "../../../assembly/layout/directive.js";
+import { MAX_LINE_BYTES } from "../../../assembly/layout/memory.js";
 import { delaySeconds } from "../../api/delay.js";
 import { contentOf, type Line, type Source } from "../source.js";
 import { type Findings, quote } from "./findings.js";
@@ -20,6 +21,10 @@ const CHECKS: Readonly<Record<number, Check>> = {
   [SITEMAP]: checkSitemap,
 };
 
+const VERSION_OR_STAR = /^(?:\*|\/[\dv*][\w.*]*|\/| v?\d+\.[\d.]+)$/i;
+/** Just before the last character, or after a file extension. */
+const DOLLAR_MEANT_AS_END = /\$[*$/]$|\.\w{1,8}\$./;
+
 export function checkValue(source: Source, line: Line, findings: Findings): void {
   const value = source.slice(line.value);
   // Inside a value they may be meant: Persian spelling needs U+200C.
@@ -32,7 +37,10 @@ export function checkValue(source: Source, line: Line, findings: Findings): void
 function reportInvisible(value: string, line: Line, findings: Findings): void {
   const seen = asSeen(value);
   const name = findInvisible(isInvisible(value[0]) ? value : value.slice(-1));
-  const isCertain = value.includes(seen) && !value.includes("\ufffd");
+  const isCertain =
+    value.includes(seen) &&
+    !value.includes("\ufffd") &&
+    line.byteEnd - line.byteStart <= MAX_LINE_BYTES;
   const isHarmless = line.kind === USER_AGENT && /^[\w-]/.test(value);
   const message = `Crawlers take the invisible character ${name} as part of this value.`;
   findings.add(
@@ -64,11 +72,7 @@ function checkAgent(value: string, line: Line, findings: Findings): void {
   const name = value.slice(0, agentOf(value).length);
   const dropped = value.slice(name.length);
   // A version or a closing star is dropped too, but the name that is left is the one meant.
-  if (
-    dropped === "" ||
-    (name !== "" && /^(?:\*|\/[\dv*][\w.*]*|\/| v?\d+\.[\d.]+)$/i.test(dropped))
-  )
-    return;
+  if (dropped === "" || (name !== "" && VERSION_OR_STAR.test(dropped))) return;
   if (name === "") {
     findings.add(
       "warning",
@@ -108,7 +112,7 @@ function checkPattern(value: string, line: Line, findings: Findings): void {
     never('every path starts with "/" and this starts with neither "/" nor "*"');
   else if (/[ \t]/.test(value))
     never('URLs have no raw blanks. Write a space as "%20", and give each path its own line');
-  else if (/\$(?:[*$]+$|\/$)|\.\w+\$./.test(value)) {
+  else if (DOLLAR_MEANT_AS_END.test(value)) {
     findings.add(
       "warning",
       "dollar-inside",
