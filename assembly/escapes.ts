@@ -1,5 +1,6 @@
 import {
   CASE_BIT,
+  DOLLAR,
   DOT,
   FIRST_NON_ASCII,
   HYPHEN,
@@ -7,6 +8,7 @@ import {
   isLetter,
   LOWER_A,
   PERCENT,
+  STAR,
   TILDE,
   UNDERSCORE,
   UPPER_A,
@@ -18,6 +20,11 @@ import { NORMALISES, RESERVED_SPELLINGS } from "./layout/dialects";
 
 export const NOT_AN_ESCAPE: u32 = 0x100;
 export const ESCAPE_LENGTH: usize = 3;
+
+// Both spellings of a literal `*` or `$` become one byte that a wildcard cannot match inside of.
+// These are free, because the normaliser escapes real controls.
+const LITERAL_STAR: u32 = 1;
+const LITERAL_DOLLAR: u32 = 2;
 
 // The bytes that each way of spelling leaves alone.
 const KEPT_BY_GOOGLE = printableExcept(memory.data(16), "%");
@@ -69,12 +76,13 @@ function isUnreserved(byte: u32): bool {
 
 /**
  * Copies a pattern or path to `out` in its one spelling, and gives the copy's end. Non-ASCII bytes
- * are escaped and escapes go to upper case. To normalise is also to escape whatever is not in
- * `kept`, and to decode unreserved characters.
+ * are escaped and escapes go to upper case. A dialect that normalises also escapes whatever is not
+ * in `kept`, and decodes unreserved characters.
  */
-export function respell(out: usize, from: usize, end: usize, kept: usize, normalise: bool): usize {
+export function respell(out: usize, from: usize, end: usize, kept: usize, dialect: u32): usize {
+  const normalises = (dialect & NORMALISES) !== 0;
   while (from < end) {
-    const byte = <u32>load<u8>(from);
+    let byte = <u32>load<u8>(from);
     if (ByteSet.has(kept, byte)) {
       const runEnd = ByteSet.skip(kept, from, end);
       out = Bytes.append(out, from, runEnd - from);
@@ -82,14 +90,16 @@ export function respell(out: usize, from: usize, end: usize, kept: usize, normal
       continue;
     }
     const escaped = readEscape(from, end);
+    let escapes = byte >= FIRST_NON_ASCII || (normalises && byte !== PERCENT);
     if (escaped !== NOT_AN_ESCAPE) {
-      out =
-        normalise && isUnreserved(escaped) ? writeByte(out, escaped) : writeEscape(out, escaped);
-      from += ESCAPE_LENGTH;
+      byte = escaped;
+      escapes = !(normalises && isUnreserved(byte));
+    }
+    from += escaped === NOT_AN_ESCAPE ? 1 : ESCAPE_LENGTH;
+    if (dialect & RESERVED_SPELLINGS && (byte === STAR || byte === DOLLAR)) {
+      out = writeByte(out, byte === STAR ? LITERAL_STAR : LITERAL_DOLLAR);
     } else {
-      const escapes = byte >= FIRST_NON_ASCII || (normalise && byte !== PERCENT);
       out = escapes ? writeEscape(out, byte) : writeByte(out, byte);
-      from++;
     }
   }
   return out;

@@ -42,6 +42,19 @@ describe.each(engines)("$name", ({ parse }) => {
     });
   });
 
+  test.each([
+    ["google", "/%C3%A9", "/é/x", "/%C3%A9/x"],
+    ["rfc9309", "/%72%6f", "/robots", "/robots.txt"],
+    ["gopher", "/g", "/games/", "gopher://h/1/games"],
+  ])("in %s a signal's path is read as a pattern is", (dialect, shorter, longer, target) => {
+    const robots = parse(
+      forAll(`Content-Signal: ${shorter} search=yes`, `Content-Signal: ${longer} search=no`),
+      { dialect },
+    );
+    expect(contentSignal(robots, AGENT, target)).toEqual({ search: "no" });
+    expect(() => contentSignal(robots, AGENT, "/".repeat(70_000))).toThrow(RangeError);
+  });
+
   test("contentSignal falls back on global lines", () => {
     const robots = parse(
       "Content-Signal: search=no\nUser-agent: a\nContent-Signal: ai-train=no\nAllow:\nUser-agent: *",

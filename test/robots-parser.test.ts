@@ -179,3 +179,12 @@ test("isExplicitlyDisallowed ignores star groups", () => {
 test("a URL too long to judge is never allowed", () => {
   expect(dropIn(SITE, "").isAllowed(`https://example.com/${"a".repeat(70_000)}`)).toBeUndefined();
 });
+
+test.each([
+  ["Host a.example", true],
+  ["stray remark", false],
+])("%j between two agents parts them: %s", (line, parts) => {
+  expect(
+    dropIn(SITE, `User-agent: a\n${line}\nUser-agent: b\nDisallow: /`).isAllowed(SITE, "a"),
+  ).toBe(parts);
+});

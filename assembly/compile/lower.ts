@@ -13,7 +13,6 @@ import { reserve } from "../heap";
 import {
   DOLLAR_ANCHORS,
   INDEX_PAGE_RULE,
-  NORMALISES,
   RESERVED_SPELLINGS,
   SELECTORS,
   WHOLE_PATH_CLASSES,
@@ -72,13 +71,13 @@ export function lower(directive: usize, dialect: u32): void {
   let end = Bytes.append(pattern, written, literalEnd - written);
   let priority = writtenEnd - written;
   if (ByteSet.skip(kept, written, literalEnd) !== literalEnd) {
-    end = respell(pattern, written, literalEnd, kept, (dialect & NORMALISES) !== 0);
+    end = respell(pattern, written, literalEnd, kept, dialect);
     if (end - pattern !== literalEnd - written || !Bytes.equal(pattern, written, end - pattern)) {
       flags |= RULE_RESPELT;
     }
     priority = end - pattern + <usize>endsInDollar;
-    // A `$` inside is escaped only so that it meets both spellings: it still counts as one byte.
-    if (dialect & RESERVED_SPELLINGS) priority -= 2 * countDollars(written, literalEnd);
+    // `%2A` and `%24` shrink to one byte only to meet both spellings: they still count as three.
+    if (dialect & RESERVED_SPELLINGS) priority += 2 * countEscapedSpecials(written, literalEnd);
   }
   if (dialect & WHOLE_PATH_CLASSES) {
     flags = RULE_ANCHORED | RULE_RESPELT;
@@ -97,7 +96,8 @@ function closeRule(directive: usize, end: usize, priority: usize, flags: u32): v
   const rule = Lowered.end;
   const pattern = rule + RULE_PATTERN;
   const headEnd = Bytes.find(pattern, end, STAR);
-  const goesOn = <i32>(headEnd + 1 < end) | (<i32>(headEnd === end) & <i32>(flags & RULE_ANCHORED));
+  const goesOn =
+    <i32>(headEnd + 1 < end) | (<i32>(headEnd === end) & <i32>((flags & RULE_ANCHORED) !== 0));
   const order =
     ((<u32>(Directive.kind(directive) === ALLOW)) << ORDER_ALLOW_SHIFT) |
     ((LAST_LINE - Directive.line(directive)) << ORDER_LINE_SHIFT) |
@@ -124,9 +124,12 @@ function addExactRule(directive: usize, pattern: usize, end: usize, priority: us
   closeRule(directive, copy + (end - pattern), priority, RULE_ANCHORED | RULE_RESPELT);
 }
 
-function countDollars(from: usize, end: usize): usize {
+function countEscapedSpecials(from: usize, end: usize): usize {
   let count: usize = 0;
-  for (; from < end; from++) count += <usize>(load<u8>(from) === DOLLAR);
+  for (; from < end; from++) {
+    const byte = readEscape(from, end);
+    if (byte === STAR || byte === DOLLAR) count++;
+  }
   return count;
 }
 

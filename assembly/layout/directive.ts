@@ -14,6 +14,7 @@ export const GROUP_SIZE: usize = TEXT;
 export const GROUP_SELECTED: usize = TEXT + 4;
 export const GROUP_HEADER_BYTES: usize = TEXT + 5;
 
+// The order counts: rules come first, then the kinds that keep their key, then the unpacked ones.
 export const DISALLOW: u32 = 0;
 export const ALLOW: u32 = 1;
 export const USER_AGENT: u32 = 2;

@@ -29,7 +29,7 @@ export const MAX_LIST_RULES: u32 = 12;
 //   | u16 head | u32 allow:1 LAST_LINE-line:27 flags:4  | u16 priority | pattern NUL [written NUL]
 //
 // Read as one little-endian u64, the header is the rule's rank: a higher priority wins, then Allow,
-// then the earlier line. The head is the pattern up to its first `*`.
+// then the earlier line. Lower bits only part forms of one line. The head is the pattern up to its first `*`.
 
 export const RULE_HEAD_LENGTH: usize = 0;
 export const RULE_ORDER: usize = 2;

@@ -13,7 +13,8 @@ export const SLACK: usize = 256;
 
 const ESCAPE_BYTES: usize = 3;
 
-export const INPUT: usize = 8192;
+/** Static data must end below this, which the debug build asserts. */
+export const INPUT: usize = 16384;
 export const INPUT_BYTES: usize = 2 * MAX_TARGET_BYTES;
 export const VERDICTS: usize = INPUT + INPUT_BYTES + SLACK;
 /** u32 offsets from INPUT, one for each NEEDS_URL_PARSER. Such a line has two bytes or more. */

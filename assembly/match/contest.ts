@@ -13,7 +13,7 @@ export class Contest {
   static winningRank: u64 = 0;
   /**
    * Roughly the vector steps that the check may still spend. Once it is negative, searches give up
-   * and the check is finished with position sets, whose cost no input can raise.
+   * and the check is finished with position sets, whose cost depends only on lengths.
    */
   static effortLeft: i32 = 0;
   static usesPositionSets: bool = false;

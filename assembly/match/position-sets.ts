@@ -4,6 +4,7 @@
 
 import { VECTOR, WORD } from "../bytes";
 import { reserve, top } from "../heap";
+import { ABSENT, buildSuffixAutomaton, firstOccurrence } from "./suffix-automaton";
 
 const BYTE_VALUES: usize = 256;
 /** Each set is kept at all eight bit offsets, so that moving it back is only a choice of address. */
@@ -11,12 +12,16 @@ const SHIFTS: usize = 8;
 const WINDOW_BYTES: usize = 64;
 const WINDOW_PLACES: usize = 8 * WINDOW_BYTES;
 
+/** From this length on, a walk of the suffix automaton costs less than sieving many windows. */
+const LONG_SEGMENT: usize = 16;
+
 /** For each byte value, the address of its sets. Values that the path lacks share an empty one. */
 const SETS = memory.data(256 * 4, 4);
 const SURVIVORS = memory.data(64, 16);
 
 let pathStart: usize = 0;
 let setBytes: usize = 0;
+let automaton: usize = 0;
 
 export function buildPositionSets(path: usize, end: usize): void {
   pathStart = path;
@@ -35,6 +40,8 @@ export function buildPositionSets(path: usize, end: usize): void {
     store<u8>(byte, <u32>load<u8>(byte) | (1 << (<u32>(place & 7))));
   }
   for (let set = empty; set < free; set += SHIFTS * setBytes) addShiftedCopies(set);
+  automaton = free;
+  buildSuffixAutomaton(automaton, path, end);
 }
 
 function clearedSets(address: usize): usize {
@@ -59,6 +66,11 @@ function bitsFrom(byte: u8, place: usize): usize {
 
 /** The first place of a segment, or `end`. */
 export function findInPositionSets(segment: usize, length: usize, from: usize, end: usize): usize {
+  if (length >= LONG_SEGMENT) {
+    const first = firstOccurrence(automaton, segment, length);
+    if (first === ABSENT) return end;
+    if (pathStart + first >= from) return pathStart + first;
+  }
   for (; from + length <= end; from += WINDOW_PLACES) {
     if (!sieveWindow(segment, length, from - pathStart)) continue;
     let word: usize = 0;

@@ -88,7 +88,7 @@ export function judgePath(image: usize, path: usize, end: usize): i32 {
   if (dialect & NORMALISES) {
     const kept = keptInPaths(dialect);
     if (ByteSet.skip(kept, path, end) !== end) {
-      end = respell(PATH, path, end, kept, true);
+      end = respell(PATH, path, end, kept, dialect);
       path = PATH;
     }
     if (dialect & ROBOTS_TXT_ALLOWED && isRobotsTxt(path, end)) {

@@ -33,7 +33,7 @@ export function kindOfKey(start: usize, end: usize, dialect: u32): u32 {
   if (isAmong(start, end, SITEMAP_KEYS, false)) return SITEMAP;
   if (isAmong(start, end, CRAWL_DELAY_KEYS, true)) return CRAWL_DELAY;
   if (dialect & PROPOSAL_KEYS) {
-    if (isAmong(start, end, PROPOSAL_AGENT_KEYS, false)) return USER_AGENT;
+    if (isAmong(start, end, PROPOSAL_AGENT_KEYS, true)) return USER_AGENT;
     if (isAmong(start, end, PROPOSAL_VERSION_KEYS, true)) return GLOBAL_EXTENSION;
   }
   return EXTENSION;

@@ -1,4 +1,4 @@
-import { COLON, CR, LESS_THAN, LF, NUL, STAR, skipBlanks } from "../ascii";
+import { COLON, CR, LESS_THAN, LF, NUL, STAR, skipBlanks, startsWithWord } from "../ascii";
 import { Bytes } from "../bytes";
 import { reserve, stagedStart, workStart } from "../heap";
 import { ANY_DIRECTIVE_ENDS_AGENTS, DISALLOW_ONLY } from "../layout/dialects";
@@ -95,9 +95,11 @@ function packLines(start: usize, end: usize, dialect: u32): usize {
   return out;
 }
 
-/** Two words with no colon read as an extension, but are more likely a stray remark. */
+/** Two words with no colon read as an extension, but unless it is Host are more likely a remark. */
 function isProse(kind: u32): bool {
-  return kind === EXTENSION && load<u8>(skipBlanks(Line.keyEnd, Line.valueStart)) !== COLON;
+  if (kind !== EXTENSION || load<u8>(skipBlanks(Line.keyEnd, Line.valueStart)) === COLON)
+    return false;
+  return !(Line.keyEnd - Line.keyStart === 4 && startsWithWord(Line.keyStart, Line.keyEnd, "host"));
 }
 
 function appendKey(text: usize): usize {

@@ -27,6 +27,8 @@ function fill(bytes: number, makeLine: MakeLine): Buffer {
 
 const repeated = (piece: string): string => "".padEnd(HOSTILE_PATH_BYTES, piece);
 
+const UTF8_E_ACUTE = "\xc3\xa9";
+
 /** Each is a way to make a rule, and a path that nearly matches all such rules. */
 const HOSTILE: Record<string, readonly [(random: Random) => string, string]> = {
   "One-letter segments": [(random) => `${"*a".repeat(1 + random.below(60))}*b`, repeated("a")],
@@ -45,6 +47,18 @@ const HOSTILE: Record<string, readonly [(random: Random) => string, string]> = {
   "Runs one byte short": [
     (random) => `*${"a".repeat(200 + random.below(8))}`,
     repeated(`${"a".repeat(199)}b`),
+  ],
+  "Escaped runs one character short": [
+    (random) => `*${UTF8_E_ACUTE.repeat(100 + random.below(8))}`,
+    repeated(`${"%C3%A9".repeat(99)}b`),
+  ],
+  "Runs that the target has too early": [
+    (random) => `*b*${"a".repeat(200 + random.below(8))}`,
+    ("a".repeat(208) + repeated(`b${"a".repeat(199)}`)).slice(0, HOSTILE_PATH_BYTES),
+  ],
+  "The same, escaped": [
+    (random) => `*b*${UTF8_E_ACUTE.repeat(100 + random.below(8))}`,
+    ("%C3%A9".repeat(108) + repeated(`b${"%C3%A9".repeat(99)}`)).slice(0, HOSTILE_PATH_BYTES),
   ],
   "Shortest rules": [(random) => `*a${random.letters(1, "bcd")}a`, repeated("a")],
 };

@@ -36,7 +36,7 @@ export interface Group {
 
 export type Notice = "truncated" | "utf-16" | "html";
 
-/** A parsed file. It is frozen, and needs no freeing. */
+/** A parsed file. It is read-only, and needs no freeing. */
 export interface RobotsTxt {
   readonly groups: readonly Group[];
   readonly sitemaps: readonly string[];

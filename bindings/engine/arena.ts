@@ -1,8 +1,9 @@
 import { MEBIBYTE } from "../api/constants.js";
 import { Instance } from "./instance.js";
 
-/** Work areas may take memory this far past the limit before the instance is given up. */
+/** Work areas and spare pages may take memory this far past the limit before the instance goes. */
 const TOLERATED_EXCESS = 6 * MEBIBYTE;
+const TOLERATED_SHARE = 1.25;
 
 /**
  * A bounded cache of compiled images. When it is full it forgets them all, and a new epoch tells
@@ -21,7 +22,7 @@ export class Arena {
 
   /** The instance, with room for one more job. Any image in it may be gone afterwards. */
   prepare(): Instance {
-    if (this.instance.bytes.length > this.limit * 1.25 + TOLERATED_EXCESS) {
+    if (this.instance.bytes.length > this.limit * TOLERATED_SHARE + TOLERATED_EXCESS) {
       // Wasm memory never shrinks, so only a new instance gives it back.
       this.instance = new Instance(this.module);
       this.epoch++;

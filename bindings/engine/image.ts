@@ -27,7 +27,11 @@ export interface RuleSource<Key> {
   select(instance: Instance, key: Key): number;
 }
 
-/** One agent's compiled rules, which live in an arena for as long as it keeps them. */
+/**
+ * One agent's compiled rules, which live in an arena for as long as it keeps them. They are first
+ * compiled with no index, then again with one once they have been asked enough. If they are wanted
+ * after the arena has flushed them, they are compiled a last time and a copy is saved.
+ */
 export class Image<Key> {
   /** Valid in the instance that `load` gave, until the arena is next prepared. */
   address = 0;

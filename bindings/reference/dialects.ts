@@ -80,15 +80,20 @@ const google: DialectRules = {
   },
 };
 
+/** Gives each spelling of a literal `*` or `$` one character that no normalised text has. */
+function markLiterals(text: string, literals: RegExp): string {
+  return text.replace(literals, (found) => (found === "*" || found === "%2A" ? "★" : "＄"));
+}
+
 const rfc9309: DialectRules = {
   ...google,
   token: /^[\w-]*/,
   needsOctets: true,
   alwaysAllowedPath: "/robots.txt",
-  pathOf: (target) => normalise(pathOfUrl(target)).replace(/[*$]/g, escapeOctet),
+  pathOf: (target) => markLiterals(normalise(pathOfUrl(target)), /[*$]|%2[A4]/g),
   formsOf(written) {
     const form = dollarForm(normalise(written));
-    const pattern = form.pattern.replaceAll("$", "%24");
+    const pattern = markLiterals(form.pattern, /\$|%2[A4]/g);
     const queryStart = pattern.includes("?") ? pattern.indexOf("?") : pattern.length;
     const query = pattern.slice(queryStart);
     const spellings = [
@@ -111,7 +116,7 @@ const robots2: DialectRules = {
   allowClosesTheRest: true,
   kindOf(key) {
     if (key === "robot" || key === "robots") return "global";
-    return key.startsWith("agent") ? "agent" : standardKind(key);
+    return key === "agent" ? "agent" : standardKind(key);
   },
   formsOf(written, action) {
     const allowClass = written.includes("*") ? "wildcardAllow" : "explicitAllow";

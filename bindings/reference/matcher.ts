@@ -1,5 +1,5 @@
 import type { Rule } from "../api/types.js";
-import type { DialectRules } from "./dialects.js";
+import type { DialectRules, Form } from "./dialects.js";
 
 interface Candidate {
   readonly rule: Rule;
@@ -56,7 +56,15 @@ export class Matcher {
   }
 }
 
-function matchesAfterHead({ head, segments, anchored }: Candidate, path: string): boolean {
+export function formMatches({ pattern, anchored }: Form, path: string): boolean {
+  const [head = "", ...segments] = pattern.split("*");
+  return path.startsWith(head) && matchesAfterHead({ head, segments, anchored }, path);
+}
+
+function matchesAfterHead(
+  { head, segments, anchored }: Omit<Candidate, "rule" | "priority">,
+  path: string,
+): boolean {
   let position = head.length;
   for (let index = 0; index < segments.length; index++) {
     const segment = segments[index] as string;

@@ -86,7 +86,7 @@ test("--help has examples", async () => {
 
 test("control characters never reach a terminal raw", async () => {
   const nasty = "\x1b]0;x\x07\u009b\u202e";
-  const file = tempFile(forAll(`Disallow: /*${nasty}*`, `Disallow: a${nasty}b`), "a\x1b.txt");
+  const file = tempFile(forAll(`Disallow: /*${nasty}*`, `Sitemap: a${nasty}b`), "a\x1b.txt");
   const rfc = ["--agent", "a", "--dialect", "rfc9309"];
   for (const args of [
     ["check", ...rfc, file, `/${nasty}`],

@@ -30,6 +30,8 @@ describe.each(engines)("$name", (api) => {
     ],
     ["/path/foo-%24", ["https://www.example.com/path/foo-$", "/path/foo-%24"], ["/path/foo-"]],
     // What follows from them.
+    ["/*2", ["/a2"], ["/a*", "/a$", "/a%2A", "/a%24", "/\x01"]],
+    ["/%01", ["/\x01"], ["/*"]],
     ["/a$b", ["/a$b", "/a%24b"], ["/a"]],
     ["/~a-._", ["/%7E%61%2D%2e%5F"], []],
     ["/a b", ["/a%20b", "/a b"], ["/a+b"]],
@@ -87,6 +89,7 @@ describe.each(engines)("$name", (api) => {
   test("priority is the normalised length", () => {
     expect(passing(forAll("Disallow: /%61%62", "Allow: /ab"), ["/ab"])).toEqual(["/ab"]);
     expect(passing(forAll("Disallow: /|", "Allow: /**"), ["/|"])).toEqual([]);
+    expect(passing(forAll("Disallow: /%24", "Allow: /**"), ["/$"])).toEqual([]);
     expect(passing(forAll("Disallow: /$a", "Allow: /*a"), ["/$a"])).toEqual(["/$a"]);
   });
 

@@ -20,6 +20,10 @@ describe.each(engines)("$name", (api) => {
       ["Disallow: /a", "Allow: /index*"],
       ["/index.html", "/index.htm"],
     ],
+    [
+      ["Disallow: /", "Agent-contact: a", "Disallow: /a"],
+      ["/index.html", "/index.htm"],
+    ],
     [["Allow:"], []],
     [[], pages],
   ])("the rules %j allow %j", (rules, expected) =>

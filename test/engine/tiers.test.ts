@@ -138,3 +138,30 @@ test("the search of last resort finds a segment at every place around its window
   ]);
   expect(lines).toEqual([...targets.map(() => 42), undefined]);
 });
+
+test("the search of last resort finds long segments of any repetitive path, before and after a place", () => {
+  const lead = "c".repeat(600);
+  const decoys = new Array(60).fill(`Disallow: /*${"c".repeat(20)}d${"c".repeat(20)}`);
+  const text = piecesOf(["a", "b", "ab", "aab", "abaab", "abaababa"], 150);
+  const cut = fc.tuple(fc.nat(), fc.integer({ min: 12, max: 40 }));
+  const property = fc.property(
+    text,
+    text,
+    fc.array(cut, { minLength: 1, maxLength: 3 }),
+    (path, other, cuts) => {
+      const segments = cuts.map(([place, length]) =>
+        path.slice(place % (path.length + 1)).slice(0, length),
+      );
+      const targets = [path, other, other + path, path + path].map((rest) => `/${lead}${rest}`);
+      // The decoys outrank the rule, so they spend the check's effort before its turn.
+      expectAgreement(
+        forAll(
+          ...decoys.map((rule) => rule + "*".repeat(130)),
+          `Disallow: /*${segments.join("*")}`,
+        ),
+        targets,
+      );
+    },
+  );
+  fc.assert(property, seeded(150));
+});
