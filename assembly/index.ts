@@ -1,4 +1,5 @@
 export { allocateImage, compile } from "./compile/compile";
+export { focusOnTarget } from "./compile/focus";
 export { selectGroups } from "./compile/groups";
 export { clearHeap, heapBytes, setTop, stage, workArea } from "./heap";
 export { checkJoined, checkLines } from "./match/batch";

@@ -10,7 +10,6 @@ import {
   IMAGE_SIZE,
   IMAGE_TIER,
   MAX_LIST_RULES,
-  TIER_DEFERRED,
   TIER_HASH,
   TIER_LIST,
   TIER_VECTOR,
@@ -20,19 +19,20 @@ import { buildHashIndex } from "../match/hash-index-build";
 import { buildVectorIndex, DOES_NOT_FIT } from "../match/vector-index";
 import { Directive } from "../parse/directive";
 import { Rule } from "../rule";
+import { isOutOfFocus } from "./focus";
 import { firstGroup } from "./groups";
 import { Lowered, lower } from "./lower";
 
 /**
  * Compiles the selected groups of the staged file into an image on the heap, and gives its address.
- * An index costs several checks to build, so it is built only when `mayIndex` says so.
+ * An image that is `focused` has no index, and serves only the target of `focusOnTarget`.
  */
-export function compile(dialect: u32, mayIndex: bool): usize {
+export function compile(dialect: u32, focused: bool): usize {
   const image = workStart;
   reserve(image + IMAGE_RULES);
   Lowered.end = image + IMAGE_RULES;
   Lowered.count = 0;
-  const holdsAllow = lowerSelectedGroups(dialect);
+  const holdsAllow = lowerSelectedGroups(dialect, focused);
   const closedByDefault = holdsAllow && (dialect & WHOLE_PATH_CLASSES) !== 0;
   store<u32>(image, Lowered.end - image, IMAGE_RULES_END);
   store<u32>(image, Lowered.count, IMAGE_RULE_COUNT);
@@ -40,7 +40,7 @@ export function compile(dialect: u32, mayIndex: bool): usize {
   store<u8>(image, closedByDefault ? DISALLOWED : ALLOWED, IMAGE_DEFAULT_VERDICT);
   assert(countRules(image) === Lowered.count, "the rules do not chain");
 
-  const size = addIndex(image, mayIndex) - image;
+  const size = addIndex(image, focused) - image;
   store<u32>(image, size, IMAGE_SIZE);
   const address = top;
   if (address !== image) memory.copy(address, image, size);
@@ -57,7 +57,7 @@ export function allocateImage(size: usize): usize {
 }
 
 /** Says whether any of the groups holds an Allow. */
-function lowerSelectedGroups(dialect: u32): bool {
+function lowerSelectedGroups(dialect: u32, focused: bool): bool {
   let holdsAllow = false;
   for (let group = firstGroup(); group < stagedEnd; group = Directive.groupEnd(group)) {
     if (!load<bool>(group, GROUP_SELECTED)) continue;
@@ -66,17 +66,16 @@ function lowerSelectedGroups(dialect: u32): bool {
       const kind = Directive.kind(record);
       if (kind > ALLOW) continue;
       if (kind === ALLOW) holdsAllow = true;
-      inline.always(lower(record, dialect));
+      if (!focused || !inline.always(isOutOfFocus(record))) inline.always(lower(record, dialect));
     }
   }
   return holdsAllow;
 }
 
 /** Gives the end of the image. */
-function addIndex(image: usize, mayIndex: bool): usize {
-  const gainsFromIndex = ASC_FEATURE_SIMD || Lowered.count > MAX_LIST_RULES;
-  store<u8>(image, gainsFromIndex ? TIER_DEFERRED : TIER_LIST, IMAGE_TIER);
-  if (!gainsFromIndex || !mayIndex) return Lowered.end;
+function addIndex(image: usize, focused: bool): usize {
+  store<u8>(image, TIER_LIST, IMAGE_TIER);
+  if (focused || (!ASC_FEATURE_SIMD && Lowered.count <= MAX_LIST_RULES)) return Lowered.end;
   if (ASC_FEATURE_SIMD) {
     const end = buildVectorIndex(image);
     store<u8>(image, TIER_VECTOR, IMAGE_TIER);

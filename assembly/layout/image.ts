@@ -10,12 +10,10 @@ export const IMAGE_TIER: usize = 14; // u8
 export const IMAGE_DEFAULT_VERDICT: usize = 15; // u8
 export const IMAGE_RULES: usize = 16;
 
-/** No index: there are too few rules to gain from one. */
+/** No index: there are too few rules, or checks, to gain from one. */
 export const TIER_LIST: u8 = 0;
-/** No index yet: the caller should compile again once the file has been asked enough. */
-export const TIER_DEFERRED: u8 = 1;
-export const TIER_VECTOR: u8 = 2;
-export const TIER_HASH: u8 = 3;
+export const TIER_VECTOR: u8 = 1;
+export const TIER_HASH: u8 = 2;
 
 /** The most rules, and the most of them with no literal head, that the vector tier takes. */
 export const MAX_VECTOR_RULES: u32 = 256;

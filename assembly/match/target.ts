@@ -54,7 +54,8 @@ function hasWebHost(start: usize): i32 {
   return <i32>(word === HTTPS_PREFIX) | isHttp;
 }
 
-function makePath(start: usize, end: usize): usize {
+/** Finds the path of any target, and puts a slash in front if it lacks one. */
+export function makePath(start: usize, end: usize): usize {
   let path = findPathStart(skipAnyScheme(start, end), end);
   if (path === end || load<u8>(path) !== SLASH) store<u8>(--path, SLASH);
   return path;

@@ -7,8 +7,6 @@ const KIB = 1024;
 const SIZES_IN_KIB = [256, 1024, 4096];
 const HOSTILE_FILE_BYTES = 500 * KIB;
 const HOSTILE_PATH_BYTES = 8 * KIB;
-/** A batch of this many makes the engine build its index. */
-const INDEXING_BATCH = 16;
 
 type MakeLine = (random: Random, filled: number) => string;
 
@@ -77,7 +75,8 @@ function hostile(
       const file = contender.parse(
         fill(HOSTILE_FILE_BYTES, (random) => `Disallow:${makePattern(random)}`),
       );
-      contender.allowedMany(file, AGENT, new Array(INDEXING_BATCH).fill(ORIGIN));
+      // A batch makes the engine build its index.
+      contender.allowedMany(file, AGENT, [ORIGIN]);
       return {
         run: () => verdictsOf([`${ORIGIN}/${path}`], (url) => contender.allowed(file, AGENT, url)),
       };
@@ -115,7 +114,7 @@ function bulk(
     contenders: ["simd"],
     prepare(contender) {
       const body = fill(kibibytes * KIB, makeLine);
-      const urls = new Array(INDEXING_BATCH).fill(`${ORIGIN}/about/index.html`);
+      const urls = [`${ORIGIN}/about/index.html`];
       const kept: unknown[] = [];
       const run = (): Uint8Array => {
         kept[0] = contender.parse(body);

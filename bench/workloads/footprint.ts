@@ -20,7 +20,8 @@ function visit(
     const site = sites[number % sites.length] as Site;
     const file = contender.parse(distinctBody(site, number));
     keep(file);
-    return contender.allowed(file, AGENT, makeUrl(random, ORIGIN, site.patterns));
+    // A batch, because it makes the engine compile and keep the rules, which a first single check does not.
+    return contender.allowedMany(file, AGENT, [makeUrl(random, ORIGIN, site.patterns)])[0] === 1;
   });
 }
 

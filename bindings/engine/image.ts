@@ -1,6 +1,5 @@
 import {
   IMAGE_SIZE,
-  IMAGE_TIER,
   LAST_LINE,
   ORDER_ALLOW_SHIFT,
   ORDER_LINE_SHIFT,
@@ -8,7 +7,6 @@ import {
   RULE_ORDER,
   RULE_PATTERN,
   RULE_RESPELT,
-  TIER_DEFERRED,
 } from "../../assembly/layout/image.js";
 import { targetTooLong } from "../api/arguments.js";
 import { decode } from "../api/text.js";
@@ -16,8 +14,8 @@ import type { Rule } from "../api/types.js";
 import type { Arena } from "./arena.js";
 import { type Instance, TOO_LONG } from "./instance.js";
 
-/** Building an index costs about as much as this many checks without one. */
-export const CHECKS_BEFORE_INDEXING = 8;
+/** Compiling all the rules and indexing them costs about as much as this many focused checks. */
+const CHECKS_BEFORE_INDEXING = 4;
 const NOT_RESIDENT = -1;
 
 /** Where the rules of an image come from. */
@@ -28,17 +26,15 @@ export interface RuleSource<Key> {
 }
 
 /**
- * One agent's compiled rules, which live in an arena for as long as it keeps them. They are first
- * compiled with no index, then again with one once they have been asked enough. If they are wanted
- * after the arena has flushed them, they are compiled a last time and a copy is saved.
+ * One agent's compiled rules, which live in an arena for as long as it keeps them. The first few
+ * checks compile only what their own target needs, and keep nothing.
  */
 export class Image<Key> {
   /** Valid in the instance that `load` gave, until the arena is next prepared. */
   address = 0;
-  /** The arena's epoch when the finished image, or one that still lacks its index, went in. */
+  /** The arena's epoch when the image went in. */
   private epoch = NOT_RESIDENT;
-  private unindexedEpoch = NOT_RESIDENT;
-  private checksSoFar = 0;
+  private focusedChecksLeft = CHECKS_BEFORE_INDEXING;
   private saved: Uint8Array | undefined = undefined;
 
   constructor(
@@ -47,50 +43,51 @@ export class Image<Key> {
     readonly key: Key,
   ) {}
 
-  /** The instance that holds the image, ready for this many checks. */
-  load(checks: number): Instance {
-    return this.epoch === this.arena.epoch ? this.arena.instance : this.restore(checks);
+  /** The instance that holds the image. */
+  load(): Instance {
+    return this.epoch === this.arena.epoch ? this.arena.instance : this.restore();
   }
 
   check(target: string): number {
-    return checkTargetIn(this.load(1), this.address, target);
+    if (this.focusedChecksLeft > 0) return this.checkFocused(target);
+    return checkTargetIn(this.load(), this.address, target);
   }
 
   /** Compiles for someone who keeps a copy elsewhere, so the arena gives the room back at once. */
   lend(): Uint8Array {
     const instance = this.arena.prepare();
-    const address = this.compile(instance, true);
+    const address = this.compile(instance, false);
     instance.exports.setTop(address);
     return viewOfImage(instance, address);
   }
 
-  private compile(instance: Instance, mayIndex: boolean): number {
-    this.source.select(instance, this.key);
-    return instance.exports.compile(this.source.switches, mayIndex);
+  private checkFocused(target: string): number {
+    this.focusedChecksLeft--;
+    const instance = this.arena.prepare();
+    instance.exports.focusOnTarget(writeWholeTarget(instance, target), this.source.switches);
+    const address = this.compile(instance, true);
+    const verdict = checkTargetIn(instance, address, target);
+    instance.exports.setTop(address);
+    return verdict;
   }
 
-  private restore(checks: number): Instance {
-    const { arena, saved } = this;
-    if (saved !== undefined) {
-      const instance = arena.prepare();
-      this.address = instance.exports.allocateImage(saved.length);
-      instance.bytes.set(saved, this.address);
-      this.epoch = arena.epoch;
-      return instance;
-    }
+  private compile(instance: Instance, focused: boolean): number {
+    this.source.select(instance, this.key);
+    return instance.exports.compile(this.source.switches, focused);
+  }
 
-    this.checksSoFar += checks;
-    const isResident = this.unindexedEpoch === arena.epoch;
-    if (isResident && this.checksSoFar <= CHECKS_BEFORE_INDEXING) return arena.instance;
-    // What was flushed and is wanted again will be flushed again, and a copy costs less than compiling.
-    const wasFlushed =
-      this.epoch !== NOT_RESIDENT || (this.unindexedEpoch !== NOT_RESIDENT && !isResident);
-    const instance = arena.prepare();
-    this.address = this.compile(instance, wasFlushed || this.checksSoFar > CHECKS_BEFORE_INDEXING);
-    if (instance.bytes[this.address + IMAGE_TIER] === TIER_DEFERRED)
-      this.unindexedEpoch = arena.epoch;
-    else this.epoch = arena.epoch;
-    if (wasFlushed) this.saved = viewOfImage(instance, this.address).slice();
+  private restore(): Instance {
+    const instance = this.arena.prepare();
+    if (this.saved === undefined) {
+      this.address = this.compile(instance, false);
+      // What was flushed and is wanted again will be flushed again, and a copy costs less than compiling.
+      if (this.epoch !== NOT_RESIDENT) this.saved = viewOfImage(instance, this.address).slice();
+    } else {
+      this.address = instance.exports.allocateImage(this.saved.length);
+      instance.bytes.set(this.saved, this.address);
+    }
+    this.epoch = this.arena.epoch;
+    this.focusedChecksLeft = 0;
     return instance;
   }
 }
@@ -99,10 +96,14 @@ function viewOfImage(instance: Instance, address: number): Uint8Array {
   return instance.bytes.subarray(address, address + instance.u32(address + IMAGE_SIZE));
 }
 
-export function checkTargetIn(instance: Instance, image: number, target: string): number {
+function writeWholeTarget(instance: Instance, target: string): number {
   const length = instance.writeTarget(target);
   if (length === TOO_LONG) throw targetTooLong();
-  return instance.exports.check(image, length);
+  return length;
+}
+
+export function checkTargetIn(instance: Instance, image: number, target: string): number {
+  return instance.exports.check(image, writeWholeTarget(instance, target));
 }
 
 /** The line of the rule that decided the instance's last check, or null. */

@@ -14,7 +14,8 @@ export interface Exports {
   lastNotices(): number;
   readSpan(offset: number, bodyLength: number): number;
   selectGroups(nameLength: number, switches: number): number;
-  compile(switches: number, mayIndex: boolean): number;
+  focusOnTarget(length: number, switches: number): void;
+  compile(switches: number, focused: boolean): number;
   allocateImage(size: number): number;
   check(image: number, length: number): number;
   checkIfCanonical(image: number, originLength: number, length: number): number;

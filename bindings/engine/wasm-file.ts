@@ -24,8 +24,6 @@ import { Records } from "./packed.js";
 /** Past this many, a file forgets the agent it met first. */
 const MAX_REMEMBERED_AGENTS = 16;
 
-/** A batch of lines is taken to hold one check for every so many bytes. */
-const TYPICAL_LINE_BYTES = 64;
 const LAST_ASCII = 0x7f;
 
 const NOTICES: readonly (readonly [number, Notice])[] = [
@@ -72,12 +70,12 @@ export class WasmFile implements ParsedFile, RuleSource<Agent> {
 
   allowedMany(agent: Agent, targets: readonly string[]): Uint8Array {
     const image = this.imageFor(agent);
-    return checkMany(image.load(targets.length), image.address, targets);
+    return checkMany(image.load(), image.address, targets);
   }
 
   allowedLines(agent: Agent, lines: Uint8Array): Uint8Array {
     const image = this.imageFor(agent);
-    const instance = image.load(Math.ceil(lines.length / TYPICAL_LINE_BYTES));
+    const instance = image.load();
     return checkEachLine(lines, (piece) =>
       judgeInBuffer(instance, piece, () =>
         instance.exports.checkLines(image.address, piece.length),

@@ -90,7 +90,7 @@ export class DropInRobot implements Robot {
   #allows({ image }: AgentRules, url: string | URL): boolean | undefined {
     const start = this.#canonicalStart;
     if (typeof url === "string" && start !== undefined && url.startsWith(start)) {
-      const instance = image.load(1);
+      const instance = image.load();
       const length = instance.writeTarget(url);
       const verdict =
         length === TOO_LONG
@@ -101,7 +101,7 @@ export class DropInRobot implements Robot {
     const parsed = parseUrl(url, RELATIVE_BASE);
     if (parsed === undefined || siteOf(parsed) !== this.#site) return undefined;
     // A URL too long to judge is treated as one that this file cannot speak for.
-    const instance = image.load(1);
+    const instance = image.load();
     const length = instance.writeTarget(targetOfUrl(parsed));
     return length === TOO_LONG
       ? undefined

@@ -20,9 +20,10 @@ import {
 
 const targets = fc.array(target, { minLength: 1, maxLength: 20, size: "max" });
 
-function answers(api, robots, name, list) {
+function answers(api, open, name, list) {
+  const robots = open();
   return {
-    rules: list.map((item) => api.matchedRule(robots, name, item)),
+    rules: list.map((item) => api.matchedRule(open(), name, item)),
     verdicts: list.map((item) => api.allowed(robots, name, item)),
     delay: api.crawlDelay(robots, name),
     extensions: api.extensions(robots, name),
@@ -42,10 +43,10 @@ describe.each(DIALECTS)("in %s every build agrees with the reference", (dialect)
       fc.option(fc.nat(300), { nil: undefined, freq: 2 }),
       (body, name, list, maxBytes) => {
         const options = { dialect, maxBytes };
-        const expected = answers(reference, reference.parse(body, options), name, list);
+        const expected = answers(reference, () => reference.parse(body, options), name, list);
         for (const api of wasmEngines) {
-          expect(answers(api, api.parse(body, options), name, list)).toEqual(expected);
-          expect(answers(api, indexed(api.parse(body, options), name), name, list)).toEqual(
+          expect(answers(api, () => api.parse(body, options), name, list)).toEqual(expected);
+          expect(answers(api, () => indexed(api.parse(body, options), name), name, list)).toEqual(
             expected,
           );
         }
@@ -66,10 +67,11 @@ describe.each(DIALECTS)("in %s every build agrees with the reference", (dialect)
         `https://h${own}`,
       ];
       const expected = reference.allowedMany(reference.parse(body, { dialect }), AGENT, list);
-      for (const api of wasmEngines)
-        expect(api.allowedMany(indexed(api.parse(body, { dialect })), AGENT, list)).toEqual(
-          expected,
-        );
+      for (const api of wasmEngines) {
+        const firstCheck = (item) => Number(api.allowed(api.parse(body, { dialect }), AGENT, item));
+        expect(api.allowedMany(api.parse(body, { dialect }), AGENT, list)).toEqual(expected);
+        expect(Uint8Array.from(list, firstCheck)).toEqual(expected);
+      }
     });
     fc.assert(property, seeded(1000));
   });

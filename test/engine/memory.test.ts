@@ -36,7 +36,8 @@ describe.each(BUILDS)("%s", (build) => {
     const padding = fileOf("padding", 5);
     let wrong = 0;
     for (let number = 0; number < 300_000; number++) {
-      if (api.allowed(api.parse(`${padding}\nDisallow: /${number}$`), AGENT, `/${number}`)) wrong++;
+      if (api.allowed(indexed(api.parse(`${padding}\nDisallow: /${number}$`)), AGENT, `/${number}`))
+        wrong++;
       if (number % 100_000 === 99_999)
         for (const [name, robots] of Object.entries(kept)) expectRight(robots, name);
     }
@@ -49,7 +50,7 @@ describe.each(BUILDS)("%s", (build) => {
     const { api, small, large, expectRight } = setUp();
     const first = indexed(api.parse(fileOf("first", 5000)));
     const smallFile = fileOf("small", 1000);
-    while (small.epoch < 2) api.allowed(api.parse(smallFile), AGENT, "/");
+    while (small.epoch < 2) indexed(api.parse(smallFile));
     expect(large.epoch).toBe(0);
     const largeFile = fileOf("large", 30_000);
     for (let epoch = 1; epoch <= 3; epoch++) {

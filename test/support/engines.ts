@@ -1,5 +1,4 @@
 import { Engine } from "../../bindings/engine/engine.js";
-import { CHECKS_BEFORE_INDEXING } from "../../bindings/engine/image.js";
 import { parseWith } from "../../bindings/engine/parse.js";
 import * as wasm from "../../bindings/index.js";
 import * as referenceApi from "../../bindings/reference/index.js";
@@ -20,9 +19,9 @@ export const engines = [...wasmEngines, reference];
 
 export const AGENT = "ExampleBot";
 
-/** Asks enough for the wasm engine to build the file's index. */
+/** A batch makes the wasm engine build the file's index. */
 export function indexed(robots, agent: string | string[] = AGENT) {
-  wasm.allowedMany(robots, agent, new Array(CHECKS_BEFORE_INDEXING + 1).fill("/"));
+  wasm.allowedMany(robots, agent, ["/"]);
   return robots;
 }
 
