@@ -1,6 +1,8 @@
 export const VECTOR: usize = 16;
 export const WORD: usize = 8;
 
+/** How many bytes `sharedPrefix` compares. */
+const STEP: usize = ASC_FEATURE_SIMD ? 2 * VECTOR : WORD;
 const ONE_IN_EACH_BYTE: u64 = 0x0101010101010101;
 
 /**
@@ -44,15 +46,13 @@ export class Bytes {
   /** For whole URLs. The first turn is wide enough for most, so their length costs no branch. */
   @inline static findInUrl(from: usize, end: usize, a: u8, b: u8): usize {
     if (ASC_FEATURE_SIMD) {
-      let distance: usize;
-      do {
-        const near =
-          <u64>Bytes.pairLanesOf(from, a, b) |
-          ((<u64>Bytes.pairLanesOf(from + 2 * VECTOR, a, b)) << 32);
-        const far = Bytes.pairLanesOf(from + 4 * VECTOR, a, b);
-        distance = <usize>ctz(near) + (<usize>ctz(far) & -(<usize>(near === 0)));
-        from += distance;
-      } while (<i32>(distance === 6 * VECTOR) & <i32>(from < end));
+      const near =
+        <u64>Bytes.pairLanesOf(from, a, b) |
+        ((<u64>Bytes.pairLanesOf(from + 2 * VECTOR, a, b)) << 32);
+      const far = Bytes.pairLanesOf(from + 4 * VECTOR, a, b);
+      const distance = <usize>ctz(near) + (<usize>ctz(far) & -(<usize>(near === 0)));
+      from += distance;
+      if (<i32>(distance === 6 * VECTOR) & <i32>(from < end)) from = findFurther(from, end, a, b);
       return min(from, end);
     } else {
       return Bytes.findEither(from, end, a, b);
@@ -83,14 +83,9 @@ export class Bytes {
   }
 
   @inline static equal(left: usize, right: usize, length: usize): bool {
-    const step = ASC_FEATURE_SIMD ? 2 * VECTOR : WORD;
-    let offset: usize = 0;
-    let same: usize;
-    do {
-      same = Bytes.sharedPrefix(left + offset, right + offset);
-      offset += same;
-    } while (offset < length && same === step);
-    return offset >= length;
+    const same = Bytes.sharedPrefix(left, right);
+    if (same === STEP && length > STEP) return equalFurther(left, right, length);
+    return same >= length;
   }
 
   /** How many leading bytes are the same, out of two vectors or one word. */
@@ -119,4 +114,20 @@ export class Bytes {
     } while (offset < length);
     return to + length;
   }
+}
+
+// The rare long cases stand apart, because a loop in the usual case costs a stack check and spills.
+
+function findFurther(from: usize, end: usize, a: u8, b: u8): usize {
+  return Bytes.findEither(from, end, a, b);
+}
+
+function equalFurther(left: usize, right: usize, length: usize): bool {
+  let offset = STEP;
+  let same: usize;
+  do {
+    same = Bytes.sharedPrefix(left + offset, right + offset);
+    offset += same;
+  } while (offset < length && same === STEP);
+  return offset >= length;
 }

@@ -24,11 +24,17 @@ function checkEach(image: usize, inputEnd: usize, asLines: bool): usize {
     const lineEnd = load<u8>(stop) === HASH ? findLineFeed(stop, inputEnd) : stop;
     // Begun before this line is judged, the scan of the next survives any mispredicted branch there.
     nextStop = inline.always(findLineFeedOrFragment(lineEnd + 1, inputEnd));
-    const end = asLines ? inline.always(dropCarriageReturn(start, lineEnd, inputEnd)) : lineEnd;
-    const isBlank =
-      asLines && (start === end || (load<u8>(start) <= SPACE && skipBlanks(start, end) === end));
-    if (isBlank || end - start > MAX_TARGET_BYTES) store<u8>(verdict, INVALID);
-    else store<u8>(verdict, inline.always(judgeTarget(image, start, min(stop, end), end)));
+    let end = lineEnd;
+    const hasBlankEdge = min<u32>(load<u8>(start), load<u8>(end - 1)) <= SPACE;
+    let isValid = true;
+    if (hasBlankEdge || end - start > MAX_TARGET_BYTES) {
+      if (asLines) end = dropCarriageReturn(start, lineEnd, inputEnd);
+      isValid = end - start <= MAX_TARGET_BYTES && !(asLines && skipBlanks(start, end) === end);
+    }
+    store<u8>(
+      verdict,
+      isValid ? inline.always(judgeTarget(image, start, min(stop, end), end)) : INVALID,
+    );
     start = lineEnd + 1;
   }
   return verdict - VERDICTS;

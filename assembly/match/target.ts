@@ -1,6 +1,6 @@
 import { COLON, HASH, QUESTION_MARK, SEMICOLON, SLASH, startsWithWord, TAB } from "../ascii";
 import { ByteSet } from "../byte-set";
-import { Bytes } from "../bytes";
+import { Bytes, VECTOR } from "../bytes";
 import {
   ESCAPE_LENGTH,
   keptInPaths,
@@ -38,7 +38,7 @@ export function judgeTarget(image: usize, start: usize, fragment: usize, end: us
   if (load<u16>(image, IMAGE_DIALECT) & SELECTORS)
     return judgeSelector(image, start, fragment, end);
   // The usual URL takes no decision that depends on its bytes, so the search can start at once.
-  let path = inline.always(findPathStart(start + HTTPS_LENGTH, end));
+  let path = inline.always(guessPathStart(start + HTTPS_LENGTH, end));
   if (
     !(inline.always(hasWebHost(start)) & <i32>(path < fragment) & <i32>(load<u8>(path) === SLASH))
   ) {
@@ -77,6 +77,17 @@ function skipAnyScheme(start: usize, end: usize): usize {
     load<u8>(stop - 1) === COLON &&
     load<u16>(stop) === TWO_SLASHES;
   return endsScheme ? stop + 2 : start;
+}
+
+/** Stops after one turn. If that is too early, what it finds is a slash only where the path starts. */
+function guessPathStart(host: usize, end: usize): usize {
+  if (ASC_FEATURE_SIMD) {
+    const low = Bytes.lanesOf(v128.load(host), SLASH, QUESTION_MARK, SEMICOLON, SLASH);
+    const high = Bytes.lanesOf(v128.load(host, VECTOR), SLASH, QUESTION_MARK, SEMICOLON, SLASH);
+    return host + ctz(low | (high << 16));
+  } else {
+    return findPathStart(host, end);
+  }
 }
 
 function findPathStart(from: usize, end: usize): usize {
