@@ -1,19 +1,19 @@
 // The search of last resort. For each byte value, a bit set says where the path has it. ANDing the
 // sets of a segment's bytes, each moved back by its place in the segment, leaves the places where
-// the segment starts. That costs at most one step for each pattern byte and window, on any input.
+// the segment starts. That costs one step for each of its bytes and each window of places, and a
+// suffix automaton says which windows are worth it.
 
 import { VECTOR, WORD } from "../bytes";
-import { reserve, top } from "../heap";
-import { ABSENT, buildSuffixAutomaton, firstOccurrence } from "./suffix-automaton";
+import { powerOfTwoBits, reserve, top } from "../heap";
+import { buildSuffixAutomaton, endBlocksOf } from "./suffix-automaton";
 
 const BYTE_VALUES: usize = 256;
 /** Each set is kept at all eight bit offsets, so that moving it back is only a choice of address. */
 const SHIFTS: usize = 8;
 const WINDOW_BYTES: usize = 64;
 const WINDOW_PLACES: usize = 8 * WINDOW_BYTES;
-
-/** From this length on, a walk of the suffix automaton costs less than sieving many windows. */
-const LONG_SEGMENT: usize = 16;
+/** The automaton tells this many blocks of the path apart. */
+const BLOCKS: usize = 64;
 
 /** For each byte value, the address of its sets. Values that the path lacks share an empty one. */
 const SETS = memory.data(256 * 4, 4);
@@ -22,6 +22,7 @@ const SURVIVORS = memory.data(64, 16);
 let pathStart: usize = 0;
 let setBytes: usize = 0;
 let automaton: usize = 0;
+let blockBits: usize = 0;
 
 export function buildPositionSets(path: usize, end: usize): void {
   pathStart = path;
@@ -41,7 +42,8 @@ export function buildPositionSets(path: usize, end: usize): void {
   }
   for (let set = empty; set < free; set += SHIFTS * setBytes) addShiftedCopies(set);
   automaton = free;
-  buildSuffixAutomaton(automaton, path, end);
+  blockBits = powerOfTwoBits(<u32>max((end - path) / BLOCKS + 1, WINDOW_PLACES));
+  buildSuffixAutomaton(automaton, path, end, blockBits);
 }
 
 function clearedSets(address: usize): usize {
@@ -66,12 +68,12 @@ function bitsFrom(byte: u8, place: usize): usize {
 
 /** The first place of a segment, or `end`. */
 export function findInPositionSets(segment: usize, length: usize, from: usize, end: usize): usize {
-  if (length >= LONG_SEGMENT) {
-    const first = firstOccurrence(automaton, segment, length);
-    if (first === ABSENT) return end;
-    if (pathStart + first >= from) return pathStart + first;
-  }
+  const endBlocks = endBlocksOf(automaton, segment, length);
   for (; from + length <= end; from += WINDOW_PLACES) {
+    const soonestEnd = from + length - pathStart;
+    const blocksLeft = endBlocks & (u64.MAX_VALUE << (<u64>(soonestEnd >> blockBits)));
+    if (blocksLeft === 0) break;
+    from = pathStart + max(soonestEnd, (<usize>ctz(blocksLeft)) << blockBits) - length;
     if (!sieveWindow(segment, length, from - pathStart)) continue;
     let word: usize = 0;
     while (load<u64>(SURVIVORS + word) === 0) word += WORD;

@@ -1,62 +1,73 @@
-// Says where a segment first occurs in a path, in one step for each byte of the segment. It is the
+// Says in which blocks of a path a segment ends, in one step for each byte of the segment. It is the
 // smallest automaton that accepts every substring of the path (Blumer and others, 1985), so a walk
 // that runs off it has proved that the segment is absent, however repetitive the two are.
 
 import { reserve } from "../heap";
 
-export const ABSENT: usize = usize.MAX_VALUE;
-
 /** Stands for all the substrings that end at the same places of the path. */
 @unmanaged
 class State {
+  /** A bit for each block of the path that has such a place. */
+  endBlocks: u64 = 0;
   longest: usize = 0;
-  /** Where those substrings first end, counted from the path's start. */
-  firstEnd: usize = 0;
   /** The state of the longest suffix that also ends somewhere else. */
   shorter: State | null = null;
   edges: Edge | null = null;
 }
 
+/** A state's edges form a tree that forks on one bit of the byte at each level, so none is deep. */
 @unmanaged
 class Edge {
   byte: u32 = 0;
   to: State = changetype<State>(0);
-  next: Edge | null = null;
+  zero: Edge | null = null;
+  one: Edge | null = null;
 }
 
 const MOST_BYTES_PER_PATH_BYTE: usize = 2 * offsetof<State>() + 3 * offsetof<Edge>();
 
 let free: usize = 0;
 
-/** Builds the automaton at `address`, where its first state then lies. */
-export function buildSuffixAutomaton(address: usize, path: usize, end: usize): void {
+/** Builds the automaton at `address`. The path must be shorter than 64 blocks of 2^`blockBits`. */
+export function buildSuffixAutomaton(
+  address: usize,
+  path: usize,
+  end: usize,
+  blockBits: usize,
+): void {
   reserve(address + MOST_BYTES_PER_PATH_BYTE * (end - path + 1));
   free = address;
-  const start = newState(0, 0, null);
+  const start = newState(0, null);
   let whole = start;
   for (let length: usize = 1; length <= end - path; length++) {
     const byte = load<u8>(path + length - 1);
     let suffix: State | null = whole;
-    whole = newState(length, length, start);
+    whole = newState(length, start);
     while (suffix !== null && edgeOf(suffix, byte) === null) {
-      addEdge(suffix, byte, whole);
+      store<Edge>(slotOf(suffix, byte), newEdge(byte, whole));
       suffix = suffix.shorter;
     }
     if (suffix !== null) whole.shorter = stateAfter(suffix, byte);
+    markEnd(whole, (<u64>1) << (<u64>(length >> blockBits)));
   }
   assert(free <= address + MOST_BYTES_PER_PATH_BYTE * (end - path + 1), "the automaton overran");
+}
+
+/** Wherever a substring ends, so do its suffixes. */
+function markEnd(state: State | null, block: u64): void {
+  while (state !== null && (state.endBlocks & block) === 0) {
+    state.endBlocks |= block;
+    state = state.shorter;
+  }
 }
 
 /** The state whose longest substring is that of `suffix` and one more byte, split off if need be. */
 function stateAfter(suffix: State, byte: u32): State {
   const old = changetype<Edge>(edgeOf(suffix, byte)).to;
   if (old.longest === suffix.longest + 1) return old;
-  const split = newState(suffix.longest + 1, old.firstEnd, old.shorter);
-  let copied = old.edges;
-  while (copied !== null) {
-    addEdge(split, copied.byte, copied.to);
-    copied = copied.next;
-  }
+  const split = newState(suffix.longest + 1, old.shorter);
+  split.endBlocks = old.endBlocks;
+  split.edges = copyEdges(old.edges);
   old.shorter = split;
   let state: State | null = suffix;
   while (state !== null) {
@@ -68,38 +79,56 @@ function stateAfter(suffix: State, byte: u32): State {
   return split;
 }
 
-/** Where the segment first starts, counted from the path's start, or ABSENT. */
-export function firstOccurrence(automaton: usize, segment: usize, length: usize): usize {
+/** A bit for each block in which the segment ends. An end is the place after its last byte. */
+export function endBlocksOf(automaton: usize, segment: usize, length: usize): u64 {
   let state = changetype<State>(automaton);
   for (let index: usize = 0; index < length; index++) {
     const edge = edgeOf(state, load<u8>(segment + index));
-    if (edge === null) return ABSENT;
+    if (edge === null) return 0;
     state = edge.to;
   }
-  return state.firstEnd - length;
+  return state.endBlocks;
 }
 
 function edgeOf(state: State, byte: u32): Edge | null {
-  let edge = state.edges;
-  while (edge !== null && edge.byte !== byte) edge = edge.next;
-  return edge;
+  return load<Edge | null>(slotOf(state, byte));
 }
 
-function newState(longest: usize, firstEnd: usize, shorter: State | null): State {
+/** The address of the field that holds the state's edge for `byte`, or that would hold it. */
+function slotOf(state: State, byte: u32): usize {
+  let slot = changetype<usize>(state) + offsetof<State>("edges");
+  let edge = state.edges;
+  for (let bits = byte; edge !== null && edge.byte !== byte; bits >>= 1) {
+    slot = changetype<usize>(edge) + (bits & 1 ? offsetof<Edge>("one") : offsetof<Edge>("zero"));
+    edge = load<Edge | null>(slot);
+  }
+  return slot;
+}
+
+function newState(longest: usize, shorter: State | null): State {
   const state = changetype<State>(free);
   free += offsetof<State>();
+  state.endBlocks = 0;
   state.longest = longest;
-  state.firstEnd = firstEnd;
   state.shorter = shorter;
   state.edges = null;
   return state;
 }
 
-function addEdge(from: State, byte: u32, to: State): void {
+function newEdge(byte: u32, to: State): Edge {
   const edge = changetype<Edge>(free);
   free += offsetof<Edge>();
   edge.byte = byte;
   edge.to = to;
-  edge.next = from.edges;
-  from.edges = edge;
+  edge.zero = null;
+  edge.one = null;
+  return edge;
+}
+
+function copyEdges(root: Edge | null): Edge | null {
+  if (root === null) return null;
+  const copy = newEdge(root.byte, root.to);
+  copy.zero = copyEdges(root.zero);
+  copy.one = copyEdges(root.one);
+  return copy;
 }

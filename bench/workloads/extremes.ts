@@ -26,9 +26,24 @@ function fill(bytes: number, makeLine: MakeLine): Buffer {
 const repeated = (piece: string): string => "".padEnd(HOSTILE_PATH_BYTES, piece);
 
 const UTF8_E_ACUTE = "\xc3\xa9";
+const ESCAPED_E_ACUTE = "%C3%A9";
+const NOT_A = Array.from({ length: 94 }, (_, index) => String.fromCharCode(33 + index)).filter(
+  (character) => !"a#".includes(character),
+);
 
-/** Each is a way to make a rule, and a path that nearly matches all such rules. */
-const HOSTILE: Record<string, readonly [(random: Random) => string, string]> = {
+/** A way to make a rule, and a path that nearly matches all such rules. */
+type Hostile = readonly [(random: Random) => string, string];
+
+function runsAtBothEnds(shortest: number): Hostile {
+  const longest = ESCAPED_E_ACUTE.repeat(shortest + 8);
+  const tooShort = repeated(`b${ESCAPED_E_ACUTE.repeat(shortest - 1)}`);
+  return [
+    (random) => `*b*${UTF8_E_ACUTE.repeat(shortest + random.below(8))}*c`,
+    longest + tooShort.slice(0, -2 * longest.length) + longest,
+  ];
+}
+
+const HOSTILE: Record<string, Hostile> = {
   "One-letter segments": [(random) => `${"*a".repeat(1 + random.below(60))}*b`, repeated("a")],
   "Far-apart segments": [
     (random) => `${"*b".repeat(1 + random.below(7))}*c`,
@@ -48,7 +63,7 @@ const HOSTILE: Record<string, readonly [(random: Random) => string, string]> = {
   ],
   "Escaped runs one character short": [
     (random) => `*${UTF8_E_ACUTE.repeat(100 + random.below(8))}`,
-    repeated(`${"%C3%A9".repeat(99)}b`),
+    repeated(`${ESCAPED_E_ACUTE.repeat(99)}b`),
   ],
   "Runs that the target has too early": [
     (random) => `*b*${"a".repeat(200 + random.below(8))}`,
@@ -56,16 +71,31 @@ const HOSTILE: Record<string, readonly [(random: Random) => string, string]> = {
   ],
   "The same, escaped": [
     (random) => `*b*${UTF8_E_ACUTE.repeat(100 + random.below(8))}`,
-    ("%C3%A9".repeat(108) + repeated(`b${"%C3%A9".repeat(99)}`)).slice(0, HOSTILE_PATH_BYTES),
+    (ESCAPED_E_ACUTE.repeat(108) + repeated(`b${ESCAPED_E_ACUTE.repeat(99)}`)).slice(
+      0,
+      HOSTILE_PATH_BYTES,
+    ),
+  ],
+  "Short escaped runs at both ends of the target": runsAtBothEnds(3),
+  "Long escaped runs at both ends of the target": runsAtBothEnds(40),
+  "Runs that end in every character": [
+    (random) => `*${"a".repeat(86 + random.below(8))}`,
+    repeated(NOT_A.map((last) => "a".repeat(85) + last).join("")),
+  ],
+  "The same, escaped at every length": [
+    (random) => `*${UTF8_E_ACUTE.repeat(51 + random.below(8))}`,
+    repeated(
+      [..."!ADEIQaceiq"]
+        .flatMap((last) =>
+          [0, 3].map((cut) => ESCAPED_E_ACUTE.repeat(50).slice(0, 300 - cut) + last),
+        )
+        .join(""),
+    ),
   ],
   "Shortest rules": [(random) => `*a${random.letters(1, "bcd")}a`, repeated("a")],
 };
 
-function hostile(
-  title: string,
-  [makePattern, path]: readonly [(random: Random) => string, string],
-  number: number,
-): Workload {
+function hostile(title: string, [makePattern, path]: Hostile, number: number): Workload {
   return {
     id: `hostile-${number}`,
     title,

@@ -139,9 +139,13 @@ test("the search of last resort finds a segment at every place around its window
   expect(lines).toEqual([...targets.map(() => 42), undefined]);
 });
 
+// The decoys outrank any short rule, so they spend the check's effort before its turn.
+const DECOYS = new Array(60).fill(
+  `Disallow: /*${"c".repeat(20)}d${"c".repeat(20)}${"*".repeat(130)}`,
+);
+
 test("the search of last resort finds long segments of any repetitive path, before and after a place", () => {
   const lead = "c".repeat(600);
-  const decoys = new Array(60).fill(`Disallow: /*${"c".repeat(20)}d${"c".repeat(20)}`);
   const text = piecesOf(["a", "b", "ab", "aab", "abaab", "abaababa"], 150);
   const cut = fc.tuple(fc.nat(), fc.integer({ min: 12, max: 40 }));
   const property = fc.property(
@@ -153,15 +157,41 @@ test("the search of last resort finds long segments of any repetitive path, befo
         path.slice(place % (path.length + 1)).slice(0, length),
       );
       const targets = [path, other, other + path, path + path].map((rest) => `/${lead}${rest}`);
-      // The decoys outrank the rule, so they spend the check's effort before its turn.
-      expectAgreement(
-        forAll(
-          ...decoys.map((rule) => rule + "*".repeat(130)),
-          `Disallow: /*${segments.join("*")}`,
-        ),
-        targets,
-      );
+      expectAgreement(forAll(...DECOYS, `Disallow: /*${segments.join("*")}`), targets);
     },
   );
   fc.assert(property, seeded(150));
+});
+
+test.each([2000, 32_767, 32_768, 65_536])(
+  "the search of last resort skips to the right block of a path of %i bytes",
+  (length) => {
+    const nearBlockEdge = fc
+      .tuple(fc.nat(length >> 9), fc.integer({ min: -6, max: 6 }))
+      .map(([block, offset]) => Math.min(Math.max(1, 512 * block + offset), length - 4));
+    const marks = fc.array(fc.tuple(nearBlockEdge, fc.constantFrom("abab", "xaba", "bxab")), {
+      minLength: 1,
+      maxLength: 5,
+    });
+    const rules = ["/*x*abab*x", "/*abab*abab", "/*x*abab", "/*ab*ba", "/*abab"];
+    const body = forAll(...DECOYS, ...rules.map((rule) => `Allow: ${rule}`));
+    const winners = new Set();
+    const property = fc.property(marks, (list) => {
+      const path = Buffer.alloc(length, "c").fill("/", 0, 1);
+      for (const [place, text] of list) path.write(text, place);
+      winners.add(expectAgreement(body, [path.toString()])[0]);
+    });
+    fc.assert(property, { ...seeded(25), examples: [[[[length - 4, "abab"]]]] });
+    expect(winners.size).toBeGreaterThan(3);
+  },
+);
+
+test("the search of last resort follows a run into each byte that may come after it", () => {
+  const followers = [..."!\"%&'()+,-./0123456789:;<=>?@ABCDEFXYZ[]^_`befghijklmnopqrstuvwxyz{|}~"];
+  const path = `/${"c".repeat(600)}${followers.map((last) => `aaaa${last}`).join("")}`;
+  for (const last of followers) {
+    const body = forAll(...DECOYS, `Allow: /*aaaaa${last}`, `Allow: /*aaa${last}`);
+    const targets = [path, path.replace(`aaaa${last}`, "")];
+    expect(expectAgreement(body, targets)).toEqual([DECOYS.length + 3, undefined]);
+  }
 });
