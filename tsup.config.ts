@@ -38,7 +38,8 @@ export default defineConfig([
     entry: {
       ...subpaths,
       "gopher-portable": "bindings/gopher/portable.ts",
-      "wasm/embedded": "bindings/wasm/embedded.ts",
+      "wasm/browser": "bindings/wasm/browser.ts",
+      "wasm/node": "bindings/wasm/node.ts",
     },
     format: ["esm", "cjs"],
     dts: process.env.NODTS ? false : { entry: subpaths },

@@ -1,5 +1,4 @@
-import plain from "../../build/plain.wasm";
-import simd from "../../build/simd.wasm";
+import { compileBestBuild } from "./builds.js";
 
 function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
   const binary = atob(base64);
@@ -9,8 +8,6 @@ function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-/** For runtimes that may compile wasm from bytes. The SIMD build is invalid where SIMD is missing. */
 export function loadModule(): WebAssembly.Module {
-  const bytes = bytesOf(simd);
-  return new WebAssembly.Module(WebAssembly.validate(bytes) ? bytes : bytesOf(plain));
+  return compileBestBuild(bytesOf);
 }
