@@ -42,7 +42,7 @@ export default defineConfig([
       "wasm/node": "bindings/wasm/node.ts",
     },
     format: ["esm", "cjs"],
-    dts: process.env.NODTS ? false : { entry: subpaths },
+    dts: { entry: subpaths },
     // This hands CommonJS to Rollup, which sets `module.exports` to a lone default export.
     treeshake: true,
     loader: { ".wasm": "base64" },

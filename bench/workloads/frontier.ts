@@ -1,11 +1,11 @@
 import type { RobotsCache } from "robotstxt-wasm/cache";
+import { MEBIBYTE } from "../../bindings/api/constants.js";
 import type { Contender } from "../contenders.js";
 import { AGENT, distinctBody, loadSites, type Site } from "../inputs/corpus.js";
 import { Random } from "../inputs/random.js";
 import { makeUrl } from "../inputs/urls.js";
 import { type Job, type Section, verdictsOf, type Workload } from "../workload.js";
 
-const MEBIBYTE = 2 ** 20;
 const AMPLE_BUDGET = 3584 * MEBIBYTE;
 const TIGHT_BUDGET = 32 * MEBIBYTE;
 /** Enough real files to fill the tight budget more than ten times. */

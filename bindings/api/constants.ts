@@ -19,3 +19,6 @@ export const MAX_BYTES_PER_UNIT = 3;
 
 /** Room past `maxBytes` for one whole character, whose presence shows that the body goes on. */
 export const LOOKAHEAD_BYTES = 4;
+
+/** How much of a body to read, so that the parser can tell a cut line from a whole one. */
+export const MOST_BODY_BYTES: number = DEFAULT_MAX_BYTES + LOOKAHEAD_BYTES;

@@ -1,8 +1,9 @@
 import { checkOptionNames, wrongType } from "../api/arguments.js";
+import { MOST_BODY_BYTES } from "../api/constants.js";
 import { concatenate } from "../api/text.js";
 import { isWebUrl, parseUrl } from "../api/url.js";
 import { escapeOctet } from "../reference/octets.js";
-import { checkTimeout, type Load, MOST_BODY_BYTES, NO_FILE, type RobotsResponse } from "./load.js";
+import { checkTimeout, type Load, NO_FILE, type RobotsResponse } from "./load.js";
 
 type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 

@@ -1,5 +1,4 @@
 import { checkWholeNumber } from "../api/arguments.js";
-import { DEFAULT_MAX_BYTES, LOOKAHEAD_BYTES } from "../api/constants.js";
 import type { Body } from "../api/types.js";
 
 export interface RobotsResponse {
@@ -14,9 +13,6 @@ export type Load = (robotsUrl: string) => RobotsResponse | Promise<RobotsRespons
 export const OK = 200;
 export const NO_FILE = 404;
 export const TOO_MANY_REQUESTS = 429;
-
-/** A loader reads a little past the limit, so that the parser can tell a cut line from a whole one. */
-export const MOST_BODY_BYTES: number = DEFAULT_MAX_BYTES + LOOKAHEAD_BYTES;
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

@@ -30,8 +30,6 @@ import {
 } from "./policy.js";
 import { type Digest, type Entry, Store } from "./store.js";
 
-export type { RobotsCacheOptions };
-
 /** Someone waiting for a load. It is called at once with the entry, before that can move or go. */
 interface Waiter {
   answer(entry: Entry): void;

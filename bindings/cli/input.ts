@@ -1,5 +1,5 @@
 import { createReadStream, fstatSync } from "node:fs";
-import { DEFAULT_MAX_BYTES, LOOKAHEAD_BYTES } from "../api/constants.js";
+import { MOST_BODY_BYTES } from "../api/constants.js";
 import type { Dialect, Notice, RobotsTxt } from "../api/types.js";
 import { parse } from "../engine/index.js";
 import { warn } from "./terminal.js";
@@ -33,9 +33,9 @@ export async function readBody(path: string): Promise<Buffer> {
   for await (const chunk of chunksOf(path)) {
     chunks.push(chunk);
     length += chunk.length;
-    if (length >= DEFAULT_MAX_BYTES + LOOKAHEAD_BYTES) break;
+    if (length >= MOST_BODY_BYTES) break;
   }
-  return Buffer.concat(chunks, Math.min(length, DEFAULT_MAX_BYTES + LOOKAHEAD_BYTES));
+  return Buffer.concat(chunks, Math.min(length, MOST_BODY_BYTES));
 }
 
 export function warnOf(path: string, notice: Notice): void {

@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
 import { connect } from "node:net";
 import { checkOptionNames } from "../api/arguments.js";
-import { checkTimeout, type Load, MOST_BODY_BYTES, NO_FILE, OK } from "../cache/load.js";
+import { MOST_BODY_BYTES } from "../api/constants.js";
+import { checkTimeout, type Load, NO_FILE, OK } from "../cache/load.js";
 import { GOPHER_PORT } from "../cache/location.js";
 
 export interface GopherLoaderOptions {

@@ -11,7 +11,7 @@ import {
   SPAN_VALUE_START,
 } from "../../assembly/layout/span.js";
 import { checkBody } from "../api/arguments.js";
-import { DEFAULT_MAX_BYTES, LOOKAHEAD_BYTES } from "../api/constants.js";
+import { DEFAULT_MAX_BYTES, MOST_BODY_BYTES } from "../api/constants.js";
 import { CR, decode, encoder, LF } from "../api/text.js";
 import type { Body } from "../api/types.js";
 import { sharedEngine } from "../engine/index.js";
@@ -58,14 +58,13 @@ export class Source {
 
   constructor(input: Body) {
     const body = checkBody(input);
-    const most = DEFAULT_MAX_BYTES + LOOKAHEAD_BYTES;
     this.body = body;
     this.length = body.length;
-    this.bytes = (typeof body === "string" ? encoder.encode(body.slice(0, most)) : body).subarray(
-      0,
-      most,
-    );
-    const text = typeof body === "string" ? body : body.length > most ? undefined : decode(body);
+    this.bytes = (
+      typeof body === "string" ? encoder.encode(body.slice(0, MOST_BODY_BYTES)) : body
+    ).subarray(0, MOST_BODY_BYTES);
+    const text =
+      typeof body === "string" ? body : body.length > MOST_BODY_BYTES ? undefined : decode(body);
     this.text = text?.length === body.length ? text : undefined;
 
     const isCut = this.bytes.length > DEFAULT_MAX_BYTES;

@@ -5,21 +5,12 @@ import {
   EMPTY,
   EXTENSION,
   MALFORMED,
-  SITEMAP,
   USER_AGENT,
 } from "../../../assembly/layout/directive.js";
 import { contentOf, isEmpty, type Line, type Source } from "../source.js";
 import { type Findings, quote } from "./findings.js";
 import { asSeen, findInvisible } from "./invisible.js";
-import { guessKey, isKnownExtension, standardKey } from "./spelling.js";
-
-const KEY_OF_KIND: Readonly<Record<number, string>> = {
-  [USER_AGENT]: "User-agent",
-  [ALLOW]: "Allow",
-  [DISALLOW]: "Disallow",
-  [SITEMAP]: "Sitemap",
-  [CRAWL_DELAY]: "Crawl-delay",
-};
+import { guessKey, isKnownExtension, KEY_OF_KIND, standardKey } from "./spelling.js";
 
 /** Values that show two words to be a directive, and not a remark such as "Allow everything". */
 const VALUE_OF_KIND: Readonly<Record<number, RegExp>> = {

@@ -1,4 +1,20 @@
-const STANDARD_KEYS = ["User-agent", "Disallow", "Allow", "Sitemap", "Crawl-delay"];
+import {
+  ALLOW,
+  CRAWL_DELAY,
+  DISALLOW,
+  SITEMAP,
+  USER_AGENT,
+} from "../../../assembly/layout/directive.js";
+
+export const KEY_OF_KIND: Readonly<Record<number, string>> = {
+  [USER_AGENT]: "User-agent",
+  [ALLOW]: "Allow",
+  [DISALLOW]: "Disallow",
+  [SITEMAP]: "Sitemap",
+  [CRAWL_DELAY]: "Crawl-delay",
+};
+
+const STANDARD_KEYS = Object.values(KEY_OF_KIND);
 
 /** Extensions that some crawler documents, in lower case. */
 const KNOWN_EXTENSION =
