@@ -1,30 +1,39 @@
 import { randomUUID } from "node:crypto";
 import { chown, open, realpath, rename, rm, stat } from "node:fs/promises";
 import { DEFAULT_MAX_BYTES } from "../api/constants.js";
-import { lint } from "../syntax/index.js";
+import { type Finding, lint } from "../syntax/index.js";
 import { countOf, warn } from "./terminal.js";
 
 /** One fix can uncover another, as a colon does a misspelling, but such chains are short. */
 const MOST_PASSES = 10;
 const PERMISSION_BITS = 0o7777;
 
-/** Applies every certain fix to the file, and gives its new bytes. */
-export async function fixFile(path: string, body: Buffer): Promise<Buffer> {
-  if (body.length > DEFAULT_MAX_BYTES) {
+export interface Linted {
+  readonly body: Buffer;
+  readonly findings: readonly Finding[];
+}
+
+export function withFindings(body: Buffer): Linted {
+  return { body, findings: lint(body) };
+}
+
+/** Applies every certain fix to the file, and gives its new bytes and the findings that remain. */
+export async function fixFile(path: string, original: Linted): Promise<Linted> {
+  if (original.body.length > DEFAULT_MAX_BYTES) {
     warn(`${path} is over 4 MiB, so it was not fixed`);
-    return body;
+    return original;
   }
-  let fixed = body;
+  let fixed = original;
   let total = 0;
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const [next, count] = applyFixes(fixed);
     if (count === 0) break;
-    fixed = next;
+    fixed = withFindings(next);
     total += count;
   }
-  if (total === 0) return body;
+  if (total === 0) return original;
   try {
-    await replaceAtomically(await realpath(path), fixed);
+    await replaceAtomically(await realpath(path), fixed.body);
   } catch (error) {
     throw new Error(`cannot rewrite ${path}: ${(error as Error).message}`);
   }
@@ -32,10 +41,10 @@ export async function fixFile(path: string, body: Buffer): Promise<Buffer> {
   return fixed;
 }
 
-function applyFixes(body: Buffer): [Buffer, number] {
+function applyFixes({ body, findings }: Linted): [Buffer, number] {
   const parts: Buffer[] = [];
   let copied = 0;
-  for (const { start, end, fix } of lint(body)) {
+  for (const { start, end, fix } of findings) {
     if (fix === undefined || start < copied) continue;
     parts.push(body.subarray(copied, start), Buffer.from(fix));
     copied = end;

@@ -1,6 +1,6 @@
-import { lint, type Severity } from "../syntax/index.js";
+import type { Severity } from "../syntax/index.js";
 import { codeFrame } from "./code-frame.js";
-import { fixFile } from "./fix.js";
+import { fixFile, withFindings } from "./fix.js";
 import { nameOf, readBody, STANDARD_INPUT } from "./input.js";
 import { EXIT_FOUND, EXIT_OK, EXIT_TROUBLE, readArguments, UsageError } from "./options.js";
 import { Report } from "./report.js";
@@ -22,9 +22,8 @@ export async function lintFiles(args: string[]): Promise<number> {
   const report = new Report(values.json === true);
   for (const file of files) {
     try {
-      let body = await readBody(file);
-      if (values.fix) body = await fixFile(file, body);
-      const findings = lint(body);
+      const original = withFindings(await readBody(file));
+      const { body, findings } = values.fix ? await fixFile(file, original) : original;
       if (findings.some(({ severity }) => severity === "error"))
         status = Math.max(status, EXIT_FOUND);
       // Set before printing, because a closed pipe ends the process.

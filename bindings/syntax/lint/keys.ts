@@ -76,8 +76,8 @@ export function checkKey(source: Source, line: Line, findings: Findings): boolea
 }
 
 function isKeyLike(key: string, hasColon: boolean): boolean {
-  if (isKnownExtension(key) || guessKey(key) !== undefined) return true;
-  return hasColon && /^[\w-]+$/.test(key) && !/^https?$/i.test(key);
+  if (hasColon && /^[\w-]+$/.test(key) && !/^https?$/i.test(key)) return true;
+  return isKnownExtension(key) || guessKey(key) !== undefined;
 }
 
 function reportInvisible(source: Source, line: Line, key: string, findings: Findings): boolean {
