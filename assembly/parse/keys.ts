@@ -24,6 +24,7 @@ const ALLOW_KEYS: StaticArray<string> = ["allow"];
 const CRAWL_DELAY_KEYS: StaticArray<string> = ["crawl-delay"];
 const PROPOSAL_AGENT_KEYS: StaticArray<string> = ["agent"];
 const PROPOSAL_VERSION_KEYS: StaticArray<string> = ["robot", "robots"];
+const HOST_KEYS: StaticArray<string> = ["host"];
 
 /** The kind of directive that a key names. Most keys count by how they start. */
 export function kindOfKey(start: usize, end: usize, dialect: u32): u32 {
@@ -37,6 +38,10 @@ export function kindOfKey(start: usize, end: usize, dialect: u32): u32 {
     if (isAmong(start, end, PROPOSAL_VERSION_KEYS, true)) return GLOBAL_EXTENSION;
   }
   return EXTENSION;
+}
+
+export function isHostKey(start: usize, end: usize): bool {
+  return isAmong(start, end, HOST_KEYS, true);
 }
 
 function isAmong(start: usize, end: usize, words: StaticArray<string>, mustBeWhole: bool): bool {

@@ -1,4 +1,4 @@
-import { COLON, CR, LESS_THAN, LF, NUL, STAR, skipBlanks, startsWithWord } from "../ascii";
+import { COLON, CR, LESS_THAN, LF, NUL, STAR, skipBlanks } from "../ascii";
 import { Bytes } from "../bytes";
 import { reserve, stagedStart, workStart } from "../heap";
 import { ANY_DIRECTIVE_ENDS_AGENTS, DISALLOW_ONLY } from "../layout/dialects";
@@ -20,6 +20,7 @@ import {
   USER_AGENT,
 } from "../layout/directive";
 import { Directive } from "./directive";
+import { isHostKey } from "./keys";
 import { Line, readLine, skipByteOrderMark } from "./tokenizer";
 
 const UTF16_LITTLE_ENDIAN: u16 = 0xfeff;
@@ -99,7 +100,7 @@ function packLines(start: usize, end: usize, dialect: u32): usize {
 function isProse(kind: u32): bool {
   if (kind !== EXTENSION || load<u8>(skipBlanks(Line.keyEnd, Line.valueStart)) === COLON)
     return false;
-  return !(Line.keyEnd - Line.keyStart === 4 && startsWithWord(Line.keyStart, Line.keyEnd, "host"));
+  return !isHostKey(Line.keyStart, Line.keyEnd);
 }
 
 function appendKey(text: usize): usize {
