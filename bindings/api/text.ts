@@ -6,6 +6,10 @@ export const encoder: InstanceType<typeof TextEncoder> = new TextEncoder();
 // A U+FEFF that starts a value is part of that value.
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+export function isBlank(code: number): boolean {
+  return code === 32 || (code >= 9 && code <= 13);
+}
+
 export function decode(bytes: Uint8Array, start = 0, end = bytes.length): string {
   return decoder.decode(bytes.subarray(start, end));
 }

@@ -14,7 +14,7 @@ const GIVE_UP_MS = 30 * DAY_MS;
 /** The count is stored in a byte, and the wait stops growing long before. */
 const MOST_FAILURES = 255;
 
-export const ALLOW_ALL = "";
+const ALLOW_ALL = "";
 const DISALLOW_ALL = "User-agent: *\nDisallow: *";
 
 /** Stands for a server error or a network failure. */

@@ -1,6 +1,6 @@
 // The reference works on "octet strings": one character for each byte.
 
-import { decode, encoder } from "../api/text.js";
+import { decode, encoder, isBlank } from "../api/text.js";
 
 const NON_ASCII = /[\u0080-\uffff]/;
 /** Well under any runtime's limit on the number of arguments. */
@@ -24,10 +24,6 @@ export function octetsOfText(text: string): string {
 export function textOfOctets(octets: string): string {
   if (!NON_ASCII.test(octets)) return octets;
   return decode(Uint8Array.from(octets, (octet) => octet.charCodeAt(0)));
-}
-
-function isBlank(code: number): boolean {
-  return code === 32 || (code >= 9 && code <= 13);
 }
 
 /** Unlike `String.prototype.trim`, this leaves the byte 0xA0 alone. */

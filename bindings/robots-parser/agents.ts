@@ -1,7 +1,13 @@
 import { ROBOTS_PARSER } from "../../assembly/layout/dialects.js";
 import { CRAWL_DELAY, GROUP, GROUP_SELECTED, USER_AGENT } from "../../assembly/layout/directive.js";
-import type { Instance } from "../engine/index.js";
-import { Image, isRule, Records, type RuleSource, sharedEngine } from "../engine/index.js";
+import {
+  Image,
+  type Instance,
+  isRule,
+  Records,
+  type RuleSource,
+  sharedEngine,
+} from "../engine/index.js";
 
 export const STAR = "*";
 

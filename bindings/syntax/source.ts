@@ -12,7 +12,7 @@ import {
 } from "../../assembly/layout/span.js";
 import { checkBody } from "../api/arguments.js";
 import { DEFAULT_MAX_BYTES, MOST_BODY_BYTES } from "../api/constants.js";
-import { CR, decode, encoder, LF } from "../api/text.js";
+import { CR, decode, encoder, isBlank, LF } from "../api/text.js";
 import type { Body } from "../api/types.js";
 import { sharedEngine } from "../engine/index.js";
 
@@ -22,12 +22,16 @@ export interface Span {
   readonly end: number;
 }
 
-/** A line that is not blank, as the wasm tokenizer split it. */
-export interface Line {
-  /** A kind of assembly/layout/directive.ts. */
-  readonly kind: number;
+/** Where a line is. */
+export interface Place {
   readonly number: number;
   readonly start: number;
+}
+
+/** A line that is not blank, as the wasm tokenizer split it. */
+export interface Line extends Place {
+  /** A kind of assembly/layout/directive.ts. */
+  readonly kind: number;
   /** Where the line lies in the UTF-8, which is what the limits count. */
   readonly byteStart: number;
   readonly byteEnd: number;
@@ -50,7 +54,7 @@ export class Source {
   readonly length: number;
   readonly lines: Line[] = [];
   /** The first line that the limit leaves unread, if it leaves any. */
-  readonly unread: { readonly number: number; readonly start: number } | undefined;
+  readonly unread: Place | undefined;
   private readonly body: string | Uint8Array;
   /** The text, when its offsets are the body's own. */
   private readonly text: string | undefined;
@@ -81,9 +85,11 @@ export class Source {
     return this.text?.slice(start, end) ?? decode(this.body as Uint8Array, start, end);
   }
 
-  /** The byte or UTF-16 unit at an offset. */
-  codeAt(offset: number): number | undefined {
-    return typeof this.body === "string" ? this.body.charCodeAt(offset) : this.body[offset];
+  /** The byte or UTF-16 unit at an offset inside the body. */
+  codeAt(offset: number): number {
+    return typeof this.body === "string"
+      ? this.body.charCodeAt(offset)
+      : (this.body[offset] as number);
   }
 
   trim(start: number, end: number): Span {
@@ -92,7 +98,7 @@ export class Source {
     return { start, end };
   }
 
-  private readLines(length: number): { number: number; start: number } {
+  private readLines(length: number): Place {
     const instance = sharedEngine.arenaFor(this.bytes.length).prepare();
     instance.stage(this.bytes.subarray(0, length));
     const field = (offset: number): number => instance.u32(SPAN + offset);
@@ -149,10 +155,6 @@ export class Source {
     }
     return cursor.unit;
   }
-}
-
-function isBlank(code: number | undefined = 0): boolean {
-  return code === 32 || (code >= 9 && code <= 13);
 }
 
 export function isEmpty({ start, end }: Span): boolean {

@@ -9,7 +9,15 @@ import {
 } from "../../assembly/layout/directive.js";
 import { wrongType } from "../api/arguments.js";
 import type { Body } from "../api/types.js";
-import { contentOf, isEmpty, type Line, restIsComment, Source, type Span } from "./source.js";
+import {
+  contentOf,
+  isEmpty,
+  type Line,
+  type Place,
+  restIsComment,
+  Source,
+  type Span,
+} from "./source.js";
 
 /** The node names of the tree-sitter-robots-txt grammar. */
 export type SyntaxNodeType =
@@ -75,7 +83,7 @@ export function toSExpression(node: SyntaxNode): string {
   return `(${[node.type, ...node.children.map(toSExpression)].join(" ")})`;
 }
 
-function nodesOn(source: Source, line: Pick<Line, "number" | "start">): MakeNode {
+function nodesOn(source: Source, line: Place): MakeNode {
   return (type, span, children = NO_CHILDREN) => ({
     type,
     start: span.start,

@@ -1,4 +1,4 @@
-import type { Line, Span } from "../source.js";
+import type { Place, Span } from "../source.js";
 
 export type Severity = "error" | "warning" | "info";
 
@@ -36,8 +36,6 @@ export interface Finding {
   /** Text to put in the span's place. It is given only where the author's intent is certain. */
   readonly fix?: string;
 }
-
-export type Place = Pick<Line, "number" | "start">;
 
 const LONGEST_QUOTE = 60;
 
