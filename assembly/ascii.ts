@@ -6,6 +6,7 @@ export const SPACE: u8 = 0x20;
 export const HASH: u8 = 0x23;
 export const DOLLAR: u8 = 0x24;
 export const PERCENT: u8 = 0x25;
+export const APOSTROPHE: u8 = 0x27;
 export const STAR: u8 = 0x2a;
 export const HYPHEN: u8 = 0x2d;
 export const DOT: u8 = 0x2e;

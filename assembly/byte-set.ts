@@ -56,15 +56,18 @@ export class ByteSet {
       from -= 2 * VECTOR;
       do {
         from += 2 * VECTOR;
-        outside =
-          i8x16.bitmask(ByteSet.outside(rows, v128.load(from))) |
-          (i8x16.bitmask(ByteSet.outside(rows, v128.load(from, VECTOR))) << VECTOR_LANES);
+        outside = ByteSet.pairLanesOutside(rows, from);
       } while (outside === 0 && from + 2 * VECTOR < end);
       return min(from + ctz(outside), end);
     } else {
       while (from < end && ByteSet.has(set, load<u8>(from))) from++;
       return from;
     }
+  }
+
+  @inline static pairLanesOutside(rows: v128, from: usize): u32 {
+    const low = i8x16.bitmask(ByteSet.outside(rows, v128.load(from)));
+    return low | (i8x16.bitmask(ByteSet.outside(rows, v128.load(from, VECTOR))) << VECTOR_LANES);
   }
 
   /** All ones in each lane whose byte is not in the set. */

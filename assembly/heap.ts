@@ -5,7 +5,7 @@ import { HEAP, INPUT, INPUT_BYTES, LINE_ENDS, SLACK } from "./layout/memory";
 const PAGE_BITS: usize = 16;
 /** Growing is slow, so memory grows by a quarter, but by no more than this beyond the need. */
 const MAX_SPARE_PAGES = 32;
-/** Each growth of a large memory makes V8 collect garbage, so below its expected size it takes larger steps. */
+/** Growth makes V8 collect garbage, so a memory that is below its expected size takes larger steps. */
 const EXPECTED_GROWTH_DIVISOR = 16;
 
 /** Everything from HEAP to here is kept. What lies above is the work area of the current call. */
@@ -46,7 +46,10 @@ function grow(end: usize): void {
   const pages = memory.size();
   const missing = <i32>((end + SLACK) >> PAGE_BITS) + 1 - pages;
   let step = min(pages / 4, MAX_SPARE_PAGES);
-  if (HAS_ORIGINS) step = max(step, min(pages / EXPECTED_GROWTH_DIVISOR, expectedPages - pages));
+  if (HAS_ORIGINS) {
+    const largeStep = max(pages / EXPECTED_GROWTH_DIVISOR, MAX_SPARE_PAGES);
+    step = max(step, min(largeStep, expectedPages - pages));
+  }
   if (memory.grow(max(missing, step)) < 0) outOfMemory();
   usableEnd = ((<usize>memory.size()) << PAGE_BITS) - SLACK;
   memoryGrew();

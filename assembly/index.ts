@@ -6,6 +6,7 @@ export { contentOf } from "./origins/shares";
 export {
   evictionCount,
   findOrigin,
+  nameNewOrigin,
   openOrigins,
   originBytes,
   originCount,

@@ -3,7 +3,10 @@ import { Bytes } from "./bytes";
 import {
   IMAGE_RULES_END,
   ORDER_ALLOW_SHIFT,
+  RANK_ORDER_SHIFT,
+  RANK_PRIORITY_SHIFT,
   RULE_ANCHORED,
+  RULE_GOES_ON,
   RULE_HEAD_LENGTH,
   RULE_ORDER,
   RULE_PATTERN,
@@ -22,6 +25,26 @@ export class Rule {
 
   @inline static rank(rule: usize): u64 {
     return load<u64>(rule);
+  }
+
+  @inline static writeHeader(rule: usize, headLength: usize, order: u32, priority: usize): void {
+    assert(headLength <= u16.MAX_VALUE && priority <= u16.MAX_VALUE, "a pattern is too long");
+    store<u64>(
+      rule,
+      <u64>headLength |
+        ((<u64>order) << RANK_ORDER_SHIFT) |
+        ((<u64>priority) << RANK_PRIORITY_SHIFT),
+    );
+  }
+
+  /** The flags that say where a pattern's stars are, and whether it is anchored. */
+  @inline static shapeOf(headEnd: usize, end: usize, isAnchored: bool): u32 {
+    const goesOn = <i32>(headEnd + 1 < end) | (<i32>(headEnd === end) & <i32>isAnchored);
+    return (
+      select<u32>(RULE_ANCHORED, 0, isAnchored) |
+      select<u32>(RULE_WILD, 0, headEnd < end) |
+      select<u32>(RULE_GOES_ON, 0, goesOn)
+    );
   }
 
   @inline static has(rule: usize, flags: u32): bool {

@@ -7,26 +7,19 @@
 
 import { HAS_ORIGINS } from "../build";
 import { Bytes, STEP } from "../bytes";
-import { reserve } from "../heap";
-import {
-  IMAGE_RULES,
-  RULE_BORROWS,
-  RULE_HEAD_LENGTH,
-  RULE_ORDER,
-  RULE_PATTERN,
-} from "../layout/image";
+import { RANK_ORDER_SHIFT, RULE_BORROWS, RULE_HEAD_LENGTH, RULE_PATTERN } from "../layout/image";
 import { Rule } from "../rule";
 
 const LINK_DISTANCE: usize = RULE_PATTERN;
 const LINK_BORROWED: usize = RULE_PATTERN + 2;
-const LINK_BYTES: usize = 3;
+export const LINK_BYTES: usize = 3;
 /** Fewer would save too little for the cost of putting the rule together again. */
 const FEWEST_BORROWED_BYTES: usize = 8;
-/** A longer rule neither borrows nor lends, so a byte can count what is borrowed. */
-const LONGEST_RULE_BYTES: usize = 255;
+/** A rule with more text neither borrows nor lends, so a byte can count what is borrowed. */
+export const LONGEST_TEXT: usize = 255;
 
-/** One rule in full, with room for copies that run over. */
-const WHOLE_RULE = memory.data(<i32>LONGEST_RULE_BYTES + 64, 8);
+/** One rule in full, with room for its header and for copies that run over. */
+const WHOLE_RULE = memory.data(<i32>LONGEST_TEXT + 64, 8);
 
 function borrowedBytes(rule: usize): usize {
   return Rule.has(rule, RULE_BORROWS) ? <usize>load<u8>(rule, LINK_BORROWED) : 0;
@@ -36,49 +29,49 @@ function lenderOf(rule: usize): usize {
   return rule - <usize>load<u16>(rule, LINK_DISTANCE);
 }
 
-/** Shortens the rules of an image, and gives their new end. */
-export function borrowHeads(image: usize, end: usize): usize {
-  // The copies run over, so the shorter rules are put together above the others and then moved down.
-  const first = image + IMAGE_RULES;
-  const copy = end + STEP;
-  reserve(copy + (end - first));
-  let out = copy;
-  let previous = out;
-  let previousHeadLength: usize = 0;
-  for (let rule = first; rule < end; ) {
-    const size = Rule.next(rule) - rule;
-    const pattern = rule + RULE_PATTERN;
-    const headLength = size <= LONGEST_RULE_BYTES ? Rule.headLength(rule) : 0;
-    const shared = commonLength(pattern, WHOLE_RULE, min(headLength, previousHeadLength));
-    Bytes.append(WHOLE_RULE, pattern, headLength);
-
-    let lender = previous;
-    if (shared >= FEWEST_BORROWED_BYTES)
-      while (borrowedBytes(lender) >= shared) lender = lenderOf(lender);
-    previous = out;
-    previousHeadLength = headLength;
-    if (shared < FEWEST_BORROWED_BYTES || out - lender > u16.MAX_VALUE) {
-      out = Bytes.append(out, rule, size);
-    } else {
-      const order = load<u32>(rule, RULE_ORDER);
-      store<u64>(out, Rule.rank(rule));
-      store<u32>(out, order | RULE_BORROWS, RULE_ORDER);
-      store<u16>(out, headLength - shared + LINK_BYTES, RULE_HEAD_LENGTH);
-      store<u16>(out, out - lender, LINK_DISTANCE);
-      store<u8>(out, shared, LINK_BORROWED);
-      out = Bytes.append(
-        out + RULE_PATTERN + LINK_BYTES,
-        pattern + shared,
-        size - RULE_PATTERN - shared,
-      );
-    }
-    rule += size;
-  }
-  if (out - copy < end - first) memory.copy(first, copy, out - copy);
-  return first + (out - copy);
+/** The rule that was written last. A head of no bytes lends nothing. */
+export class Previous {
+  static rule: usize = 0;
+  static head: usize = 0;
+  static headLength: usize = 0;
 }
 
-function commonLength(left: usize, right: usize, most: usize): usize {
+/**
+ * Gives a rule that has only its header a link, in place of the bytes that its head shares with that of
+ * the rule before. It says whether it did.
+ */
+export function link(rule: usize, previous: usize, shared: usize): bool {
+  if (shared < FEWEST_BORROWED_BYTES) return false;
+  let lender = previous;
+  while (inline.always(borrowedBytes(lender)) >= shared) lender = inline.always(lenderOf(lender));
+  if (rule - lender > u16.MAX_VALUE) return false;
+  // The head's length is the lowest field of the rank.
+  const rank = Rule.rank(rule) - <u64>(shared - LINK_BYTES);
+  store<u64>(rule, rank | ((<u64>RULE_BORROWS) << RANK_ORDER_SHIFT));
+  store<u16>(rule, rule - lender, LINK_DISTANCE);
+  store<u8>(rule, shared, LINK_BORROWED);
+  return true;
+}
+
+/** Links the newest rule if that is worth it, and gives the number of bytes that it borrows. */
+export function borrowHead(
+  rule: usize,
+  pattern: usize,
+  headLength: usize,
+  textLength: usize,
+): usize {
+  const lendable = textLength <= LONGEST_TEXT ? headLength : 0;
+  const shared = commonLength(pattern, Previous.head, min(lendable, Previous.headLength));
+  const borrows = link(rule, Previous.rule, shared);
+  // The pattern may lie where the next one will be respelt.
+  Bytes.append(WHOLE_RULE, pattern, lendable);
+  Previous.rule = rule;
+  Previous.head = WHOLE_RULE;
+  Previous.headLength = lendable;
+  return borrows ? shared : 0;
+}
+
+export function commonLength(left: usize, right: usize, most: usize): usize {
   let length: usize = 0;
   let same: usize;
   do {
@@ -93,14 +86,27 @@ export function inFull(rule: usize): usize {
   return HAS_ORIGINS && Rule.has(rule, RULE_BORROWS) ? putTogether(rule) : rule;
 }
 
+/**
+ * The whole head of a rule, for a caller that asks for each of an image's in turn. It is quicker than
+ * `inFull`, because the head before has left the borrowed bytes in place.
+ */
+export function nextHead(rule: usize): usize {
+  if (!HAS_ORIGINS) return rule + RULE_PATTERN;
+  const borrowed = inline.always(borrowedBytes(rule));
+  const own = rule + RULE_PATTERN + select<usize>(LINK_BYTES, 0, borrowed > 0);
+  Bytes.append(WHOLE_RULE + borrowed, own, min(Rule.headEnd(rule) - own, LONGEST_TEXT));
+  return select<usize>(WHOLE_RULE, own, borrowed > 0);
+}
+
+export function wholeHeadLength(rule: usize): usize {
+  const borrows = HAS_ORIGINS && Rule.has(rule, RULE_BORROWS);
+  return Rule.headLength(rule) + (borrows ? <usize>load<u8>(rule, LINK_BORROWED) - LINK_BYTES : 0);
+}
+
 function putTogether(rule: usize): usize {
   writePattern(rule, Rule.next(rule));
   store<u64>(WHOLE_RULE, Rule.rank(rule));
-  store<u16>(
-    WHOLE_RULE,
-    Rule.headLength(rule) - LINK_BYTES + borrowedBytes(rule),
-    RULE_HEAD_LENGTH,
-  );
+  store<u16>(WHOLE_RULE, wholeHeadLength(rule), RULE_HEAD_LENGTH);
   return WHOLE_RULE;
 }
 

@@ -4,7 +4,7 @@ import { HAS_ORIGINS, HAS_SHORTCUTS } from "../build";
 import { fileEnd, reserve, setTop, top, workStart } from "../heap";
 import { Image } from "../image";
 import { ALLOW, GROUP_SELECTED, GROUP_WAS_LOWERED } from "../layout/directive";
-import { BORROWS_HEADS, ROBOTS_TXT_ALLOWED, WHOLE_PATH_CLASSES } from "../layout/features";
+import { ROBOTS_TXT_ALLOWED, WHOLE_PATH_CLASSES } from "../layout/features";
 import {
   ALLOWS_EVERY_PATH,
   CHAIN_REFUSES_ALL,
@@ -30,7 +30,7 @@ import { judgeSpeltPath } from "../match/target";
 import { buildVectorIndex, DOES_NOT_FIT } from "../match/vector-index";
 import { Directive } from "../parse/directive";
 import { Rule } from "../rule";
-import { borrowHeads } from "./borrow";
+import { Previous } from "./borrow";
 import { focusOn, nextInFocus } from "./focus";
 import { addGate } from "./gate";
 import {
@@ -44,6 +44,7 @@ import {
   selectGroups,
 } from "./groups";
 import { Lowered, lower } from "./lower";
+import { lowerPlainRules, mayBePlain } from "./plain-rules";
 
 /** Compiles the agents at AGENTS into a chain of images on the heap, and gives its address. */
 export function compileAgents(features: u32): usize {
@@ -122,12 +123,16 @@ function lowerSelected(image: usize, features: u32, focused: bool): usize {
   Lowered.count = 0;
   Lowered.disallowsSome = false;
   Lowered.disallowsAll = false;
+  if (HAS_ORIGINS) Previous.headLength = 0;
   let holdsAllow = false;
   for (let group = firstGroup(); group < fileEnd; group = Directive.groupEnd(group)) {
     if (!load<bool>(group, GROUP_SELECTED)) continue;
     const end = Directive.groupEnd(group);
     for (let record = Directive.end(group); record < end; record = Directive.end(record)) {
       if (focused) record = nextInFocus(record, end);
+      else if (HAS_ORIGINS && ASC_FEATURE_SIMD && inline.always(mayBePlain(record, features))) {
+        record = lowerPlainRules(record, end, features);
+      }
       if (record === end) break;
       const kind = Directive.kind(record);
       if (kind > ALLOW) continue;
@@ -135,14 +140,14 @@ function lowerSelected(image: usize, features: u32, focused: bool): usize {
       inline.always(lower(record, features));
     }
   }
-  if (HAS_ORIGINS && features & BORROWS_HEADS) Lowered.end = borrowHeads(image, Lowered.end);
   store<u32>(image, Lowered.end - image, IMAGE_SIZE);
   store<u32>(image, Lowered.end - image, IMAGE_RULES_END);
   store<u32>(image, Lowered.count, IMAGE_RULE_COUNT);
   store<u16>(image, features, IMAGE_FEATURES);
   store<u8>(image, TIER_LIST, IMAGE_TIER);
   store<u8>(image, traitsOfLowered(holdsAllow, features), IMAGE_TRAITS);
-  assert(countRules(image) === Lowered.count, "the rules do not chain");
+  // A build with no assertions would still make the call.
+  if (!ASC_NO_ASSERT) assert(countRules(image) === Lowered.count, "the rules do not chain");
   return Lowered.end;
 }
 

@@ -4,7 +4,7 @@ import { CR, HASH, LF, NUL, PERCENT, QUESTION_MARK, SEMICOLON } from "../ascii";
 import { ByteSet } from "../byte-set";
 import { Bytes } from "../bytes";
 import { keptInPaths } from "../escapes";
-import { powerOfTwoBits, reserve } from "../heap";
+import { reserve } from "../heap";
 import { Image } from "../image";
 import { BYTE_BITS } from "../layout/bits";
 import { NORMALISES, SELECTORS } from "../layout/features";
@@ -36,7 +36,7 @@ import {
 import { isFloating } from "../match/floaters";
 import { Gate } from "../match/gate";
 import { Rule } from "../rule";
-import { inFull } from "./borrow";
+import { nextHead, wholeHeadLength } from "./borrow";
 
 /** Bytes that few paths have and many floating rules do, the likeliest to serve first. */
 const NEEDLE_CHOICES = "?=&;,:~!@+";
@@ -50,26 +50,20 @@ export function addGate(image: usize): void {
   const features = Image.features(image);
   if (!Image.has(image, OPEN_BY_DEFAULT) || count > MAX_VECTOR_RULES || features & SELECTORS)
     return;
-  // About a cell for each rule: twice as many would stop only 1% fewer real URLs.
-  const cellBits = powerOfTwoBits(count - count / 4);
-  const gateEnd = Image.end(image) + (GATE_CELL_BYTES << cellBits) + GATE_INITIALS;
+  const shift = Gate.cellShift(image);
+  const gateEnd = Image.end(image) + (GATE_CELL_BYTES << (32 - shift)) + GATE_INITIALS;
   reserve(gateEnd);
   memory.fill(Image.end(image), 0, gateEnd - Image.end(image));
-  const shiftSetting = (32 - cellBits) << GATE_NEEDLE_BITS;
-  store<u32>(gateEnd - GATE_SETTINGS, shiftSetting);
   // The host does not normalise, so a URL with an escape must go to the engine.
   needles = features & NORMALISES ? PERCENT : NO_NEEDLE;
 
   let traits = HAS_GATE;
-  for (
-    let stored = image + IMAGE_RULES;
-    stored < Rule.endOfAll(image);
-    stored = Rule.next(stored)
-  ) {
-    if (Rule.allows(stored)) continue;
-    const rule = inFull(stored);
+  for (let rule = image + IMAGE_RULES; rule < Rule.endOfAll(image); rule = Rule.next(rule)) {
+    const head = inline.always(nextHead(rule));
+    if (Rule.allows(rule)) continue;
     if (Rule.headLength(rule) > 1) {
-      addHead(gateEnd, rule, features);
+      const headEnd = head + inline.always(wholeHeadLength(rule));
+      inline.always(addHead(gateEnd, shift, head, headEnd, features));
     } else if (isFloating(rule) && load<u8>(image, IMAGE_TIER) === TIER_VECTOR) {
       traits |= HAS_FLOATING_DISALLOW;
       addNeedle(needleOf(rule));
@@ -81,7 +75,7 @@ export function addGate(image: usize): void {
       return;
     }
   }
-  store<u32>(gateEnd - GATE_SETTINGS, shiftSetting | needles);
+  store<u32>(gateEnd - GATE_SETTINGS, (shift << GATE_NEEDLE_BITS) | needles);
   store<u32>(image, gateEnd - image, IMAGE_SIZE);
   Image.addTraits(image, traits);
 }
@@ -90,9 +84,7 @@ function addInitials(gateEnd: usize, bits: u32): void {
   store<u32>(gateEnd - GATE_INITIALS, load<u32>(gateEnd - GATE_INITIALS) | bits);
 }
 
-function addHead(gateEnd: usize, rule: usize, features: u32): void {
-  const slash = rule + RULE_PATTERN;
-  let end = Rule.headEnd(rule);
+function addHead(gateEnd: usize, shift: u32, slash: usize, end: usize, features: u32): void {
   if (features & NORMALISES) end = ByteSet.skip(keptInPaths(features), slash, end);
   const length = end - slash - 1;
   // The host takes the first slash after the host for the path's, but `//h?a/b` has the path `/?a/b`.
@@ -110,7 +102,7 @@ function addHead(gateEnd: usize, rule: usize, features: u32): void {
     length < SHORT_KEY_END
       ? u32.MAX_VALUE
       : (1 << (key >> FIRST_BIT_SHIFT)) | (1 << (key >> SECOND_BIT_SHIFT));
-  const cell = Gate.cell(gateEnd, slash);
+  const cell = Gate.cell(gateEnd, shift, slash);
   store<u32>(cell, load<u32>(cell) | bits);
 }
 

@@ -1,4 +1,5 @@
 import { COLON, DOLLAR, NUL, QUESTION_MARK, SLASH, STAR } from "../ascii";
+import { HAS_ORIGINS } from "../build";
 import { ByteSet } from "../byte-set";
 import { Bytes } from "../bytes";
 import {
@@ -12,6 +13,7 @@ import {
 import { reserve } from "../heap";
 import { ALLOW, TEXT } from "../layout/directive";
 import {
+  BORROWS_HEADS,
   DOLLAR_ANCHORS,
   INDEX_PAGE_RULE,
   RESERVED_SPELLINGS,
@@ -24,17 +26,19 @@ import {
   ORDER_LINE_SHIFT,
   RULE_ANCHORED,
   RULE_GOES_ON,
-  RULE_HEAD_LENGTH,
-  RULE_ORDER,
   RULE_PATTERN,
-  RULE_PRIORITY,
   RULE_RESPELT,
-  RULE_WILD,
 } from "../layout/image";
+import { RESPELT_PATTERN, RESPELT_QUERY } from "../layout/memory";
 import { Directive } from "../parse/directive";
+import { Rule } from "../rule";
+import { borrowHead, LINK_BYTES } from "./borrow";
 
 /** A directive gives at most three rules, each fully escaped and followed by its written form. */
 const MAX_GROWTH: usize = 3 * (ESCAPE_LENGTH + 1);
+
+/** The flags of an extra rule, for the paths that end where a part of the pattern does. */
+const EXACT_RULE: u32 = RULE_ANCHORED | RULE_RESPELT;
 
 const WILDCARD_ALLOW_CLASS: usize = 1;
 const DISALLOW_CLASS: usize = 2;
@@ -60,7 +64,7 @@ export function lower(directive: usize, features: u32): void {
   if (written === writtenEnd) return;
   inline.always(reserve(Lowered.end + MAX_GROWTH * (writtenEnd - written)));
   if (features & SELECTORS) {
-    lowerSelector(directive);
+    lowerSelector(directive, features);
     return;
   }
   // Every path starts with a slash, so no other pattern can match.
@@ -68,12 +72,13 @@ export function lower(directive: usize, features: u32): void {
 
   const endsInDollar = (features & DOLLAR_ANCHORS) !== 0 && load<u8>(writtenEnd - 1) === DOLLAR;
   const literalEnd = writtenEnd - <usize>endsInDollar;
-  const pattern = Lowered.end + RULE_PATTERN;
   const kept = keptInPatterns(features);
   let flags = endsInDollar ? RULE_ANCHORED : 0;
-  let end = Bytes.append(pattern, written, literalEnd - written);
+  let pattern = written;
+  let end = literalEnd;
   let priority = writtenEnd - written;
   if (ByteSet.skip(kept, written, literalEnd) !== literalEnd) {
+    pattern = RESPELT_PATTERN;
     end = respell(pattern, written, literalEnd, kept, features);
     if (end - pattern !== literalEnd - written || !Bytes.equal(pattern, written, end - pattern)) {
       flags |= RULE_RESPELT;
@@ -86,49 +91,53 @@ export function lower(directive: usize, features: u32): void {
     flags = RULE_ANCHORED | RULE_RESPELT;
     priority = classOf(directive);
   }
-  inline.always(closeRule(directive, end, priority, flags));
+  inline.always(addRule(directive, pattern, end, priority, flags, features));
 
   if (features & INDEX_PAGE_RULE && Directive.kind(directive) === ALLOW) {
-    addIndexPageRule(directive, pattern, end);
+    addIndexPageRule(directive, pattern, end, features);
   }
-  if (features & RESERVED_SPELLINGS) addQuerySpellings(directive, pattern, end, priority, flags);
+  if (features & RESERVED_SPELLINGS) {
+    addQuerySpellings(directive, pattern, end, priority, flags, features);
+  }
 }
 
-/** Completes the rule whose pattern has been written up to `end`. */
-function closeRule(directive: usize, end: usize, priority: usize, flags: u32): void {
+/** Appends one rule, with a copy of this pattern. */
+function addRule(
+  directive: usize,
+  pattern: usize,
+  end: usize,
+  priority: usize,
+  flags: u32,
+  features: u32,
+): void {
   const rule = Lowered.end;
-  const pattern = rule + RULE_PATTERN;
   const headEnd = Bytes.find(pattern, end, STAR);
-  const goesOn =
-    <i32>(headEnd + 1 < end) | (<i32>(headEnd === end) & <i32>((flags & RULE_ANCHORED) !== 0));
+  const headLength = headEnd - pattern;
+  const isAllow = Directive.kind(directive) === ALLOW;
   const order =
-    ((<u32>(Directive.kind(directive) === ALLOW)) << ORDER_ALLOW_SHIFT) |
+    ((<u32>isAllow) << ORDER_ALLOW_SHIFT) |
     ((LAST_LINE - Directive.line(directive)) << ORDER_LINE_SHIFT) |
-    select<u32>(RULE_WILD, 0, headEnd < end) |
-    select<u32>(RULE_GOES_ON, 0, goesOn) |
+    Rule.shapeOf(headEnd, end, (flags & RULE_ANCHORED) !== 0) |
     flags;
-  assert(end - pattern <= u16.MAX_VALUE && priority <= u16.MAX_VALUE, "a pattern is too long");
-  store<u16>(rule, headEnd - pattern, RULE_HEAD_LENGTH);
-  store<u32>(rule, order, RULE_ORDER);
-  store<u16>(rule, priority, RULE_PRIORITY);
-  end = writeByte(end, NUL);
-  if (flags & RULE_RESPELT) {
-    const written = directive + TEXT;
-    end = writeByte(Bytes.append(end, written, Directive.end(directive) - written), NUL);
-  }
-  Lowered.end = end;
-  Lowered.count++;
-  if (Directive.kind(directive) !== ALLOW) {
-    Lowered.disallowsSome = true;
-    if (headEnd - pattern <= 1 && !goesOn) Lowered.disallowsAll = true;
-  }
-}
+  Rule.writeHeader(rule, headLength, order, priority);
 
-/** Adds a rule for the paths that end where this part of an earlier pattern ends. */
-function addExactRule(directive: usize, pattern: usize, end: usize, priority: usize): void {
-  const copy = Lowered.end + RULE_PATTERN;
-  memory.copy(copy, pattern, end - pattern);
-  closeRule(directive, copy + (end - pattern), priority, RULE_ANCHORED | RULE_RESPELT);
+  const written = directive + TEXT;
+  const writtenLength = Directive.end(directive) - written;
+  let out = rule + RULE_PATTERN;
+  if (HAS_ORIGINS && features & BORROWS_HEADS) {
+    const textLength = end - pattern + (flags & RULE_RESPELT ? 1 + writtenLength : 0);
+    const borrowed = inline.always(borrowHead(rule, pattern, headLength, textLength));
+    if (borrowed > 0) out += LINK_BYTES;
+    pattern += borrowed;
+  }
+  out = writeByte(Bytes.append(out, pattern, end - pattern), NUL);
+  if (flags & RULE_RESPELT) out = writeByte(Bytes.append(out, written, writtenLength), NUL);
+  Lowered.end = out;
+  Lowered.count++;
+  if (!isAllow) {
+    Lowered.disallowsSome = true;
+    if (headLength <= 1 && !(order & RULE_GOES_ON)) Lowered.disallowsAll = true;
+  }
 }
 
 function countEscapedSpecials(from: usize, end: usize): usize {
@@ -148,12 +157,12 @@ function classOf(directive: usize): usize {
     : EXPLICIT_ALLOW_CLASS;
 }
 
-function addIndexPageRule(directive: usize, pattern: usize, end: usize): void {
+function addIndexPageRule(directive: usize, pattern: usize, end: usize, features: u32): void {
   let name = end;
   while (name > pattern && load<u8>(name - 1) !== SLASH) name--;
   if (name === pattern || end - name < INDEX_PAGE_LENGTH) return;
   if (load<u64>(name) === INDEX_DOT_HT && load<u8>(name, 8) === LOWER_M) {
-    addExactRule(directive, pattern, name, name - pattern + 1);
+    addRule(directive, pattern, name, name - pattern + 1, EXACT_RULE, features);
   }
 }
 
@@ -167,15 +176,16 @@ function addQuerySpellings(
   end: usize,
   priority: usize,
   flags: u32,
+  features: u32,
 ): void {
   const query = Bytes.find(pattern, end, QUESTION_MARK);
   if (query === end) return;
   for (let escaped = 0; escaped <= 1; escaped++) {
-    const copy = Lowered.end + RULE_PATTERN;
+    const copy = RESPELT_QUERY;
     memory.copy(copy, pattern, query - pattern);
     const copyEnd = respellQuery(copy + (query - pattern), query, end, <bool>escaped);
     const isNew = copyEnd - copy !== end - pattern;
-    if (isNew) closeRule(directive, copyEnd, priority, flags | RULE_RESPELT);
+    if (isNew) addRule(directive, copy, copyEnd, priority, flags | RULE_RESPELT, features);
   }
 }
 
@@ -193,9 +203,9 @@ function respellQuery(out: usize, from: usize, end: usize, escaped: bool): usize
   return out;
 }
 
-function lowerSelector(directive: usize): void {
+function lowerSelector(directive: usize, features: u32): void {
   const written = directive + TEXT;
-  const pattern = Lowered.end + RULE_PATTERN;
+  const pattern = RESPELT_PATTERN;
   const lacksSlash = load<u8>(written) !== SLASH;
   store<u8>(pattern, SLASH);
   const end = Bytes.append(
@@ -204,8 +214,8 @@ function lowerSelector(directive: usize): void {
     Directive.end(directive) - written,
   );
   const priority = end - pattern;
-  closeRule(directive, end, priority, lacksSlash ? RULE_RESPELT : 0);
+  addRule(directive, pattern, end, priority, lacksSlash ? RULE_RESPELT : 0, features);
   if (priority > 1 && load<u8>(end - 1) === SLASH) {
-    addExactRule(directive, pattern, end - 1, priority);
+    addRule(directive, pattern, end - 1, priority, EXACT_RULE, features);
   }
 }

@@ -30,7 +30,7 @@ export const WHOLE_KEYS: u32 = 1 << 12;
 
 /** Rules may borrow from each other: see compile/borrow.ts. */
 export const BORROWS_HEADS: u32 = 1 << 13;
-/** Nobody will read the extensions, so a line that can only be one may be left out. */
+/** Nobody will read the extensions, so those before the first group may be left out. */
 export const SKIPS_EXTENSIONS: u32 = 1 << 14;
 
 export const GOOGLE: u32 = DOLLAR_ANCHORS | INDEX_PAGE_RULE;

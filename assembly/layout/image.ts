@@ -49,7 +49,9 @@ export const RULE_PRIORITY: usize = 6;
 export const RULE_PATTERN: usize = 8;
 
 export const ORDER_ALLOW_SHIFT: u32 = 31;
-/** The same bit, counted in the whole rank. */
+/** Where the last two fields, and that same bit, stand in the whole rank. */
+export const RANK_ORDER_SHIFT: u32 = 16;
+export const RANK_PRIORITY_SHIFT: u32 = 48;
 export const RANK_ALLOW_SHIFT: u32 = 47;
 export const ORDER_LINE_SHIFT: u32 = 5;
 export const LAST_LINE: u32 = (1 << 26) - 1;

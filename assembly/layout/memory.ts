@@ -29,5 +29,8 @@ export const HEAP: usize = PREFIX_STATES + MAX_TARGET_BYTES;
 
 /** No batch is under way while lines are reported to the syntax tree, so they borrow its buffer. */
 export const SPAN: usize = VERDICTS;
+/** Nor while a directive is lowered. Each of these holds the longest line with every byte escaped. */
+export const RESPELT_PATTERN: usize = VERDICTS;
+export const RESPELT_QUERY: usize = VERDICTS + ESCAPE_BYTES * MAX_LINE_BYTES + SLACK;
 /** No path is in use while a body goes into the origin table, so its origin borrows that buffer. */
 export const NEW_ORIGIN: usize = PATH;

@@ -1,57 +1,75 @@
-import { CASE_BIT, DOT, HASH, HYPHEN, isLetter, PERCENT, SLASH } from "../ascii";
-import { ByteSet, printableExcept, setOf } from "../byte-set";
+import { APOSTROPHE, DOT, HASH, PERCENT, QUESTION_MARK, SLASH } from "../ascii";
+import { ByteSet, printableExcept } from "../byte-set";
 import { Bytes, VECTOR } from "../bytes";
-import { BYTE_BITS, PAIR_LANES, VECTOR_LANES } from "../layout/bits";
+import { ESCAPE_LENGTH, readEscape } from "../escapes";
+import { PAIR_LANES, VECTOR_LANES } from "../layout/bits";
 import { INPUT } from "../layout/memory";
 import { ALLOWED, REFERRED } from "../layout/verdict";
 import { Gate } from "./gate";
 import { judgePath } from "./target";
 
-/** What every version of the URL standard leaves as it is, in a path and in a query. */
-const UNTOUCHED = printableExcept(memory.data(16), " \"#'<>\\^`{|}");
-const IN_PLAIN_HOSTS = setOf(memory.data(16), "abcdefghijklmnopqrstuvwxyz0123456789-.");
-const ESCAPED_DOT: u32 = 0x6532252f; // "/%2e"
-const LAST_CASE_BIT: u32 = (<u32>CASE_BIT) << (3 * BYTE_BITS);
+// What every version of the URL standard leaves as it is. In a path, that is also an apostrophe.
+const KEPT_ANYWHERE = printableExcept(memory.data(16), " \"#'<>\\^`{|}");
+const KEPT_IN_QUERIES = printableExcept(memory.data(16), " \"#'<>");
+const NOT_CANONICAL: usize = 0;
 
 /**
  * The verdict on the rest of an http or https URL, from the slash after its origin, if the URL
  * standard would surely leave that as it is. This only recognises; it never repairs.
+ * `suspect` is what `findSuspect` gave.
  */
-export function judgeIfCanonical(image: usize, path: usize, end: usize, triesGate: bool): i32 {
-  let stop = path - 1;
-  while (true) {
-    stop = inline.always(findSuspect(stop + 1, end));
-    if (stop === end || load<u8>(stop) === HASH) break;
-    if (load<u8>(stop) !== SLASH || mayStartDotSegment(stop, end)) return REFERRED;
-  }
-  if (triesGate && !Gate.mayStop(image, path, stop)) return ALLOWED;
-  return inline.always(judgePath(image, path, stop));
+export function judgeIfCanonical(
+  image: usize,
+  path: usize,
+  suspect: usize,
+  end: usize,
+  triesGate: bool,
+): i32 {
+  if (suspect < end) end = endIfCanonical(path, suspect, end);
+  if (end === NOT_CANONICAL) return REFERRED;
+  if (triesGate && !Gate.mayStop(image, path, end)) return ALLOWED;
+  return inline.always(judgePath(image, path, end));
 }
 
 /** The same for the URL in the input buffer, whose origin the host has compared. */
 export function judgeUrlIfCanonical(image: usize, originLength: usize, length: usize): i32 {
-  return judgeIfCanonical(image, INPUT + originLength, INPUT + length, false);
+  const path = INPUT + originLength;
+  const end = INPUT + length;
+  return inline.always(judgeIfCanonical(image, path, findSuspect(path, end), end, false));
 }
 
-/**
- * Whether the URL standard would surely take this for a valid host name and leave it as it is. A last
- * label that starts with a letter is no IP address, and Punycode, which may be invalid, has two hyphens.
- */
-export function isPlainHost(host: usize, end: usize): bool {
-  if (ByteSet.skip(IN_PLAIN_HOSTS, host, end) !== end) return false;
-  let hyphen = Bytes.find(host, end, HYPHEN);
-  for (; hyphen < end; hyphen = Bytes.find(hyphen + 1, end, HYPHEN)) {
-    if (load<u8>(hyphen, 1) === HYPHEN) return false;
+/** Takes a closer look, from the first suspect on. It gives the end of the query, or NOT_CANONICAL. */
+function endIfCanonical(path: usize, at: usize, end: usize): usize {
+  end = Bytes.find(at, end, HASH);
+  const query = Bytes.find(path, end, QUESTION_MARK);
+  for (; at < end; at++) {
+    const byte = load<u8>(at);
+    const isKept =
+      at >= query
+        ? ByteSet.has(KEPT_IN_QUERIES, byte)
+        : byte === SLASH
+          ? !isDotSegment(at + 1, query)
+          : byte === APOSTROPHE || ByteSet.has(KEPT_ANYWHERE, byte);
+    if (!isKept) return NOT_CANONICAL;
   }
-  let label = end;
-  while (label > host && load<u8>(label - 1) !== DOT) label--;
-  return label < end && isLetter(load<u8>(label));
+  return end;
+}
+
+/** Whether a segment is nothing but dots, raw or escaped. */
+function isDotSegment(segment: usize, pathEnd: usize): bool {
+  let at = segment;
+  for (; at < pathEnd && load<u8>(at) !== SLASH; at++) {
+    if (readEscape(at, pathEnd) === DOT) at += ESCAPE_LENGTH - 1;
+    else if (load<u8>(at) !== DOT) return false;
+  }
+  return at > segment;
 }
 
 /** The first byte that the standard may change, or slash before a `.` or `%`, or else `end`. */
-function findSuspect(from: usize, end: usize): usize {
+export function findSuspect(from: usize, end: usize): usize {
+  // Without SIMD, this could be no quicker than the closer look.
   if (ASC_FEATURE_SIMD) {
-    const rows = v128.load(UNTOUCHED);
+    const rows = v128.load(KEPT_ANYWHERE);
     let lanes: u64;
     from -= 4 * VECTOR;
     do {
@@ -66,10 +84,6 @@ function findSuspect(from: usize, end: usize): usize {
     } while (lanes === 0 && from + 4 * VECTOR < end);
     return min(from + <usize>ctz(lanes), end);
   } else {
-    while (from < end && ByteSet.has(UNTOUCHED, load<u8>(from))) {
-      if (load<u8>(from) === SLASH && mayStartDotSegment(from, end)) break;
-      from++;
-    }
     return from;
   }
 }
@@ -87,9 +101,4 @@ function suspectLanes(rows: v128, from: usize): u32 {
       v128.and(i8x16.eq(block, i8x16.splat(SLASH)), opensSegment),
     ),
   );
-}
-
-function mayStartDotSegment(slash: usize, end: usize): bool {
-  if (slash + 1 >= end) return false;
-  return load<u8>(slash, 1) === DOT || (load<u32>(slash) | LAST_CASE_BIT) === ESCAPED_DOT;
 }

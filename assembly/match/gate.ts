@@ -4,7 +4,6 @@ import { HAS_SHORTCUTS } from "../build";
 import { ByteSet } from "../byte-set";
 import { keptInPaths } from "../escapes";
 import { Image } from "../image";
-import { BYTE_BITS } from "../layout/bits";
 import { NORMALISES } from "../layout/features";
 import {
   FIRST_BIT_SHIFT,
@@ -12,20 +11,26 @@ import {
   GATE_CELLS,
   GATE_FACTOR,
   GATE_INITIALS,
-  GATE_NEEDLE_BITS,
-  GATE_SETTINGS,
   LONG_KEY_END,
   MIDDLE_KEY_END,
   SECOND_BIT_SHIFT,
   THREE_BYTES,
 } from "../layout/gate";
-import { HAS_FLOATING_DISALLOW, HAS_GATE } from "../layout/image";
+import { HAS_FLOATING_DISALLOW, HAS_GATE, IMAGE_RULE_COUNT } from "../layout/image";
 import { mayMatchFloater } from "./vector-index";
 
 /** Each `slash` is the start of a path or of a head. */
 export class Gate {
-  @inline static cell(gateEnd: usize, slash: usize): usize {
-    const shift = <u32>load<u8>(gateEnd - GATE_SETTINGS, GATE_NEEDLE_BITS / BYTE_BITS);
+  /**
+   * About a cell for each rule: twice as many would stop only 1% fewer real URLs. The gate has this
+   * number too, but the image's header is at hand sooner.
+   */
+  @inline static cellShift(image: usize): u32 {
+    const count = load<u32>(image, IMAGE_RULE_COUNT);
+    return clz(max<u32>(count - count / 4, 2) - 1);
+  }
+
+  @inline static cell(gateEnd: usize, shift: u32, slash: usize): usize {
     return (
       gateEnd -
       GATE_CELLS -
@@ -54,7 +59,7 @@ export class Gate {
     if (!HAS_SHORTCUTS || !Image.has(image, HAS_GATE)) return true;
     if (Image.features(image) & NORMALISES && !isNormal(image, slash, end)) return true;
     const gateEnd = Image.end(image);
-    const cell = load<u32>(Gate.cell(gateEnd, slash));
+    const cell = load<u32>(Gate.cell(gateEnd, Gate.cellShift(image), slash));
     const shortKey = Gate.shortKey(slash);
     const middleKey = Gate.nextKey(shortKey, slash + MIDDLE_KEY_END);
     const hits =

@@ -13,7 +13,7 @@ import { findFragment, findPath, Path, spellPath, TWO_SLASHES } from "./path";
 
 const HTTPS_PREFIX: u64 = 0x2f2f3a7370747468; // "https://"
 const HTTP_PREFIX: u64 = 0x2f2f3a70747468; // "http://"
-const HTTPS_LENGTH: usize = 8;
+export const HTTPS_LENGTH: usize = 8;
 
 const SLASH_ROBOTS_DOT: u64 = 0x2e73746f626f722f; // "/robots."
 const DOT_TXT: u32 = 0x7478742e; // ".txt"

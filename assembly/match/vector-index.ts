@@ -9,7 +9,7 @@
 // floaters.ts describes the other two kinds.
 
 import { VECTOR, WORD } from "../bytes";
-import { inFull } from "../compile/borrow";
+import { nextHead, wholeHeadLength } from "../compile/borrow";
 import { reserve } from "../heap";
 import {
   IMAGE_RULE_COUNT,
@@ -26,10 +26,9 @@ import {
   FLOATERS_PER_BLOCK,
   FLOATING_BLOCK_BYTES,
   hasQuery,
-  isFloating,
   needsQuery,
 } from "./floaters";
-import { rankRules } from "./ranking";
+import { Ranking, rankRules } from "./ranking";
 
 export const DOES_NOT_FIT: usize = 0;
 
@@ -78,27 +77,34 @@ export function buildVectorIndex(image: usize): usize {
   if (count > MAX_VECTOR_RULES || index - image > u16.MAX_VALUE) return DOES_NOT_FIT;
   reserve(index + BLOCKS + (count / FLOATERS_PER_BLOCK + 3) * FLOATING_BLOCK_BYTES);
 
-  const ranked = rankRules(image);
+  rankRules(image);
+  const floaters = <usize>Ranking.floaters;
+  if (floaters > MAX_FLOATING_RULES) return DOES_NOT_FIT;
+  const heads = count - floaters;
   store<u64>(index, 0);
-  store<u16>(ranked + 2 * count, index - image);
-  let heads: usize = 0;
-  let floaters: usize = 0;
+  // Unused lanes ask for a checksum of -1 at a position that always gives zero.
+  const lastBlock = inline.always(blockOf(index, heads));
+  v128.store(lastBlock, i8x16.splat(-1));
+  v128.store(lastBlock, i8x16.splat(-1), HEAD_CHECKSUMS);
+  addHead(index, heads, index, 0, index - image);
   let queryFloaters: usize = 0;
-  for (let slot: usize = 0; slot <= count; slot++) {
-    const rule = image + <usize>load<u16>(ranked + 2 * slot);
-    if (!inline.always(isFloating(rule))) {
-      const block = index + BLOCKS + (heads / HEADS_PER_BLOCK) * HEAD_BLOCK_BYTES;
-      inline.always(addHead(block, heads++ % HEADS_PER_BLOCK, inFull(rule), rule - image));
+  for (let number: usize = 0; number < count; number++) {
+    const offset = Ranking.offset(number);
+    const rule = image + offset;
+    const head = inline.always(nextHead(rule));
+    const slot = Ranking.slot(number, count);
+    if (slot < heads) {
+      const headLength = inline.always(wholeHeadLength(rule));
+      inline.always(addHead(index, slot, head, headLength, offset));
     } else {
-      if (floaters === MAX_FLOATING_RULES) return DOES_NOT_FIT;
-      store<u16>(FLOATERS + 2 * floaters++, rule - image);
+      store<u16>(FLOATERS + 2 * (slot - heads), offset);
       queryFloaters += <usize>needsQuery(rule);
     }
   }
   // A second list is no use unless it shortens the first.
   if (floatingBlocksFor(floaters - queryFloaters) === floatingBlocksFor(floaters))
     queryFloaters = 0;
-  store<u8>(index, (heads + HEADS_PER_BLOCK - 1) / HEADS_PER_BLOCK, HEAD_BLOCK_COUNT);
+  store<u8>(index, heads / HEADS_PER_BLOCK + 1, HEAD_BLOCK_COUNT);
   store<u8>(index, floatingBlocksFor(floaters - queryFloaters), FLOATING_BLOCK_COUNT);
   store<u8>(index, floatingBlocksFor(queryFloaters), QUERY_BLOCK_COUNT);
 
@@ -136,17 +142,17 @@ class Index {
   }
 }
 
-function addHead(block: usize, lane: usize, rule: usize, offset: usize): void {
-  if (lane === 0) {
-    // Unused lanes ask for a checksum of -1 at a position that always gives zero.
-    v128.store(block, i8x16.splat(-1));
-    v128.store(block, i8x16.splat(-1), HEAD_CHECKSUMS);
-  }
-  const pattern = rule + RULE_PATTERN;
-  const length = min(Rule.headLength(rule), CHECKED_HEAD_BYTES);
+function blockOf(index: usize, slot: usize): usize {
+  return index + BLOCKS + (slot / HEADS_PER_BLOCK) * HEAD_BLOCK_BYTES;
+}
+
+function addHead(index: usize, slot: usize, head: usize, headLength: usize, offset: usize): void {
+  const block = inline.always(blockOf(index, slot));
+  const lane = slot % HEADS_PER_BLOCK;
+  const length = min(headLength, CHECKED_HEAD_BYTES);
   let checksums: u64 = 0;
   for (let word: usize = 0; word < length; word += WORD) {
-    checksums = checksumsOfWord(pattern + word, checksums);
+    checksums = checksumsOfWord(head + word, checksums);
   }
   // An empty head gets position -1 and checksum zero, which is what every path has there.
   store<u8>(block + lane, length - 1);

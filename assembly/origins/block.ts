@@ -18,6 +18,8 @@ export const LARGE_ENTRIES: usize = HANDLE_PAGES + MOST_PAGES * CELL_BYTES;
 export const RECENT_BODIES: usize = LARGE_ENTRIES + MOST_LARGE_ENTRIES * CELL_BYTES;
 export const FIRST_BLOCK: usize = RECENT_BODIES + RECENT_BODIES_BYTES;
 
+const NEVER_READ = memory.data(1);
+
 /** Reads the blocks of layout/entry.ts. */
 export class Block {
   @inline static size(block: usize): usize {
@@ -38,6 +40,15 @@ export class Block {
 
   @inline static describe(block: usize, size: usize, kind: u32): void {
     store<u32>(block, ((<u32>size) << BLOCK_KIND_BITS) | kind);
+  }
+
+  /**
+   * Starts to bring an address into the processor's cache. Wasm has no prefetch, so this is a real
+   * load, and storing it keeps the compiler from dropping it. NO_BLOCK is harmless: it reads the zeroes
+   * below the `memoryBase` of asconfig.json.
+   */
+  @inline static fetch(address: usize): void {
+    store<u8>(NEVER_READ, load<u8>(address));
   }
 
   /** The address of a cell of a paged array. Pages let an array grow with no pause to copy it. */

@@ -20,9 +20,8 @@ export class Entries {
   /** The end of the array at LARGE_ENTRIES: the hashes of the large entries, oldest first. */
   static largeEnd: usize = LARGE_ENTRIES;
 
-  /** The entry of exactly this origin, which then counts as just used, or NO_BLOCK. */
-  @inline static lookUp(origin: usize, length: usize, hash: u32): usize {
-    let entry = load<usize>(Buckets.of(hash));
+  /** From the first block of its bucket, the entry of exactly this origin or NO_BLOCK. It counts as used. */
+  @inline static lookUp(entry: usize, origin: usize, length: usize, hash: u32): usize {
     for (; entry !== NO_BLOCK; entry = Block.next(entry)) {
       if (Block.hash(entry) !== hash || Block.kind(entry) !== ENTRY_BLOCK) continue;
       const isAsLong = <usize>load<u16>(entry, ENTRY_ORIGIN_LENGTH) === length;
@@ -38,7 +37,7 @@ export class Entries {
 }
 
 export function lookUp(origin: usize, length: usize, hash: u32): usize {
-  return Entries.lookUp(origin, length, hash);
+  return Entries.lookUp(load<usize>(Buckets.of(hash)), origin, length, hash);
 }
 
 /**

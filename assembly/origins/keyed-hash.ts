@@ -4,7 +4,7 @@
 // to each word of the text, and sum the products of pairs. Most origins take one turn, with no branch on
 // their length. SipHash's rounds, each waiting for the last, would be an eighth of a look-up.
 
-import { WORD } from "../bytes";
+import { VECTOR, WORD } from "../bytes";
 import { HALF_BITS } from "../layout/bits";
 import { HASH_KEY_BYTES } from "../layout/entry";
 
@@ -25,18 +25,31 @@ export function keyedHash(start: usize, length: usize): u32 {
   let hash = <u64>length;
   do {
     const mask = ONES_THEN_ZEROES + TURN_BYTES - min(end - start, TURN_BYTES);
-    hash +=
-      inline.always(productAt(0, start, mask)) +
-      inline.always(productAt(WORD, start, mask)) +
-      (inline.always(productAt(2 * WORD, start, mask)) +
-        inline.always(productAt(3 * WORD, start, mask)));
+    hash += inline.always(sumOfProducts(start, mask));
     hash = (hash ^ (hash >> HALF_BITS)) * load<u64>(KEY, TURN_BYTES);
     start += TURN_BYTES;
   } while (start < end);
   return <u32>(hash >> HALF_BITS);
 }
 
-function productAt(offset: usize, text: usize, mask: usize): u64 {
-  const word = (load<u64>(text + offset) & load<u64>(mask + offset)) + load<u64>(KEY + offset);
-  return <u64>(<u32>word) * (word >> HALF_BITS);
+function sumOfProducts(text: usize, mask: usize): u64 {
+  if (ASC_FEATURE_SIMD) {
+    const low = i32x4.add(v128.and(v128.load(text), v128.load(mask)), v128.load(KEY));
+    const high = i32x4.add(
+      v128.and(v128.load(text, VECTOR), v128.load(mask, VECTOR)),
+      v128.load(KEY, VECTOR),
+    );
+    const sums = i64x2.add(
+      i64x2.extmul_low_i32x4_u(low, high),
+      i64x2.extmul_high_i32x4_u(low, high),
+    );
+    return i64x2.extract_lane(sums, 0) + i64x2.extract_lane(sums, 1);
+  } else {
+    let sum: u64 = 0;
+    for (let offset: usize = 0; offset < TURN_BYTES; offset += WORD) {
+      const word = (load<u64>(text + offset) & load<u64>(mask + offset)) + load<u64>(KEY + offset);
+      sum += <u64>(<u32>word) * (word >> HALF_BITS);
+    }
+    return sum;
+  }
 }

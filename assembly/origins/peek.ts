@@ -1,6 +1,6 @@
 // Verdicts on whole URLs of any origin. What is not plainly in canonical form is referred to the host.
 
-import { LF, SLASH } from "../ascii";
+import { SLASH } from "../ascii";
 import { Bytes, STEP } from "../bytes";
 import { Image } from "../image";
 import {
@@ -11,18 +11,20 @@ import {
   ENTRY_VETO,
   SHARE_CONTENT,
   VETO_ALL,
-  VETO_SOME,
+  VETO_NONE,
 } from "../layout/entry";
+import { CHAIN_REFUSES_ALL } from "../layout/image";
 import { INPUT, LINE_END_BYTES, LINE_ENDS, MAX_TARGET_BYTES, VERDICTS } from "../layout/memory";
 import { ALLOWED, DISALLOWED, INVALID, REFERRED, UNKNOWN } from "../layout/verdict";
-import { isPlainHost, judgeIfCanonical } from "../match/canonical";
+import { findSuspect, judgeIfCanonical } from "../match/canonical";
 import { closeLines, dropCarriageReturn, findLineEnds, MOST_LINES } from "../match/lines";
-import { skipWebScheme } from "../match/target";
+import { HTTPS_LENGTH, skipWebScheme } from "../match/target";
 import { Rule } from "../rule";
 import { Block, CELL_BYTES, NO_BLOCK } from "./block";
 import { Buckets } from "./buckets";
 import { Entries } from "./entries";
 import { keyedHash } from "./keyed-hash";
+import { isPlainHost } from "./plain-host";
 import { Ring } from "./ring";
 import { Shares } from "./shares";
 
@@ -36,12 +38,13 @@ class Query {
   hash: u32 = 0;
   /** The next address to bring into the processor's cache. */
   ahead: usize = 0;
-  /** Never read. Storing what was fetched keeps the compiler from dropping the loads. */
-  fetched: u32 = 0;
 }
 
 const QUERY_BYTES: usize = offsetof<Query>();
 const QUERIES = memory.data(<i32>(MOST_LINES * QUERY_BYTES), 4);
+const ZEROES = memory.data(<i32>STEP);
+/** No image has an address as low as this. */
+const LAST_VERDICT: usize = REFERRED;
 const CACHE_LINE: usize = 64;
 /** A smaller table stays near enough to the processor by itself. */
 const FAR_FROM_BYTES: usize = 2 << 20;
@@ -52,9 +55,18 @@ const SURELY_SHORT_BYTES: usize = MAX_TARGET_BYTES / 9;
 
 /** The verdict on the URL in the input buffer. */
 export function peek(length: usize, now: f64): i32 {
-  store<u8>(INPUT + length, LF);
-  open(changetype<Query>(QUERIES), INPUT, INPUT + length);
-  return answer(changetype<Query>(QUERIES), now);
+  const end = INPUT + length;
+  const path = inline.always(findOriginEnd(INPUT, end));
+  const hash = inline.always(keyedHash(INPUT, path - INPUT));
+  const first = load<usize>(Buckets.of(hash));
+  // The scan fills the wait for the bucket.
+  const suspect = inline.always(findSuspect(path, end));
+  // The gate reads past a short path, where an earlier URL's bytes would stop it for nothing.
+  Bytes.copyStep(end, ZEROES);
+  const image = inline.always(imageFor(first, INPUT, path, hash, now));
+  if (image <= LAST_VERDICT) return <i32>image;
+  if (Ring.liveBytes >= FAR_FROM_BYTES) fetchImage(image);
+  return inline.always(judgeRest(image, path, suspect, end));
 }
 
 /**
@@ -82,7 +94,8 @@ export function peekLines(length: usize, now: f64): usize {
     if (Ring.liveBytes >= FAR_FROM_BYTES) fetchAhead(end);
     for (let at = QUERIES; at < end; at += QUERY_BYTES) {
       const query = changetype<Query>(at);
-      const verdict = query.end - query.start < CELL_BYTES ? INVALID : answer(query, now);
+      const verdict =
+        query.end - query.start < CELL_BYTES ? INVALID : inline.always(answer(query, now));
       store<u8>(verdicts++, verdict);
       if (verdict !== REFERRED) continue;
       store<u32>(referrals, query.start - INPUT);
@@ -92,10 +105,17 @@ export function peekLines(length: usize, now: f64): usize {
   return verdicts - VERDICTS;
 }
 
+/** The slash after the host, or `end` if there is none, or `start` when only a URL parser can find it. */
+function findOriginEnd(start: usize, end: usize): usize {
+  const host = inline.always(skipWebScheme(start));
+  const mayBeCanonical =
+    host !== start && start + HTTPS_LENGTH <= end && end - start <= SURELY_SHORT_BYTES;
+  // No host is empty, so the search need not wait to learn which scheme it is.
+  return mayBeCanonical ? Bytes.find(start + HTTPS_LENGTH, end, SLASH) : start;
+}
+
 function open(query: Query, start: usize, end: usize): void {
-  const host = skipWebScheme(start);
-  const mayBeCanonical = host !== start && host < end && end - start <= SURELY_SHORT_BYTES;
-  const path = mayBeCanonical ? Bytes.find(host, end, SLASH) : start;
+  const path = inline.always(findOriginEnd(start, end));
   query.start = start;
   query.path = path;
   query.end = end;
@@ -104,8 +124,7 @@ function open(query: Query, start: usize, end: usize): void {
 
 /**
  * A look-up waits for memory at each step from the bucket to the image's gate. Taking each step for
- * many URLs in one tight loop lets those waits overlap. Wasm has no prefetch, so these are real loads.
- * From NO_BLOCK they read the zeroes below the `memoryBase` of asconfig.json.
+ * many URLs in one tight loop lets those waits overlap.
  */
 function fetchAhead(end: usize): void {
   for (let at = QUERIES; at < end; at += QUERY_BYTES) {
@@ -122,50 +141,68 @@ function fetchAhead(end: usize): void {
   for (let at = QUERIES; at < end; at += QUERY_BYTES) {
     const query = changetype<Query>(at);
     const block = query.ahead;
-    query.fetched = load<u8>(block, ENTRY_ORIGIN + STEP);
+    Block.fetch(block + ENTRY_ORIGIN + STEP);
     query.ahead = Shares.block(
       select<u32>(load<u32>(block, ENTRY_RULES), 0, Block.kind(block) === ENTRY_BLOCK),
     );
   }
   for (let at = QUERIES; at < end; at += QUERY_BYTES) {
     const query = changetype<Query>(at);
-    query.fetched =
-      load<u8>(query.ahead, SHARE_CONTENT) | load<u8>(query.ahead, SHARE_CONTENT + CACHE_LINE);
+    Block.fetch(query.ahead + SHARE_CONTENT);
+    Block.fetch(query.ahead + SHARE_CONTENT + CACHE_LINE);
   }
   for (let at = QUERIES; at < end; at += QUERY_BYTES) {
     const query = changetype<Query>(at);
-    query.fetched = fetchImage(query.ahead + SHARE_CONTENT);
+    fetchImage(query.ahead + SHARE_CONTENT);
   }
 }
 
-/** Reads the start of the index, and the image's end, which has the gate and the floating blocks. */
-function fetchImage(image: usize): u32 {
+/** Fetches the start of the index, and the image's end, which has the gate and the floating blocks. */
+function fetchImage(image: usize): void {
   const index = Rule.endOfAll(image);
   const last = max(Image.end(image), 3 * CACHE_LINE) - 1;
-  return (
-    <u32>load<u8>(index) |
-    load<u8>(index, CACHE_LINE) |
-    load<u8>(index, 2 * CACHE_LINE) |
-    load<u8>(last) |
-    load<u8>(last - CACHE_LINE) |
-    load<u8>(last - 2 * CACHE_LINE)
-  );
+  Block.fetch(index);
+  Block.fetch(index + CACHE_LINE);
+  Block.fetch(index + 2 * CACHE_LINE);
+  Block.fetch(last);
+  Block.fetch(last - CACHE_LINE);
+  Block.fetch(last - 2 * CACHE_LINE);
 }
 
-/** The table holds only canonical origins, so finding one proves that the URL spells it that way. */
 function answer(query: Query, now: f64): i32 {
   const start = query.start;
-  let path = query.path;
+  const path = query.path;
+  const end = query.end;
+  const hash = query.hash;
+  const first = load<usize>(Buckets.of(hash));
+  const image = inline.always(imageFor(first, start, path, hash, now));
+  if (image <= LAST_VERDICT) return <i32>image;
+  return scanAndJudge(image, path, end);
+}
+
+/** Not inlined, so that the loop over unknown origins stays small. */
+function scanAndJudge(image: usize, path: usize, end: usize): i32 {
+  const suspect = inline.always(findSuspect(path, end));
+  return inline.always(judgeRest(image, path, suspect, end));
+}
+
+/**
+ * The rules of a URL's origin, or else the verdict itself when the path cannot change it. The table
+ * holds only canonical origins, so finding one proves that the URL spells it that way.
+ */
+function imageFor(first: usize, start: usize, path: usize, hash: u32, now: f64): usize {
   if (path === start) return REFERRED;
-  const entry = Entries.lookUp(start, path - start, query.hash);
+  const entry = Entries.lookUp(first, start, path - start, hash);
   if (entry === NO_BLOCK) return isPlainHost(skipWebScheme(start), path) ? UNKNOWN : REFERRED;
   if (!(now < load<f64>(entry, ENTRY_EXPIRES_AT))) return UNKNOWN;
   const veto = load<u8>(entry, ENTRY_VETO);
-  if (veto === VETO_ALL) return DISALLOWED;
-  if (veto === VETO_SOME) return REFERRED;
+  if (veto !== VETO_NONE) return veto === VETO_ALL ? DISALLOWED : REFERRED;
   const image = Shares.block(load<u32>(entry, ENTRY_RULES)) + SHARE_CONTENT;
-  if (Image.allowsEveryPath(image)) return ALLOWED;
-  if (Ring.liveBytes >= FAR_FROM_BYTES) query.fetched = fetchImage(image);
-  if (path === query.end) store<u8>(--path, SLASH);
-  return judgeIfCanonical(image, path, query.end, true);
+  if (Image.has(image, CHAIN_REFUSES_ALL)) return DISALLOWED;
+  return Image.allowsEveryPath(image) ? ALLOWED : image;
+}
+
+function judgeRest(image: usize, path: usize, suspect: usize, end: usize): i32 {
+  if (path === end) store<u8>(--path, SLASH);
+  return inline.always(judgeIfCanonical(image, path, suspect, end, true));
 }

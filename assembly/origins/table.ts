@@ -1,5 +1,6 @@
 // What the host calls on the origin table, besides the verdicts of peek.ts.
 
+import { Bytes } from "../bytes";
 import { reserve, top } from "../heap";
 import {
   BLOCK_HEADER_BYTES,
@@ -12,7 +13,7 @@ import {
 } from "../layout/entry";
 import { INPUT, NEW_ORIGIN, SLACK } from "../layout/memory";
 import { Block, BUCKET_PAGES, CELL_BYTES, CELLS_PER_PAGE, HANDLE_PAGES, NO_BLOCK } from "./block";
-import { Buckets, needsMoreBuckets, splitBucket } from "./buckets";
+import { Buckets, needsMoreBuckets, openBuckets, splitBuckets } from "./buckets";
 import { endOfDigest, imagesOfDigest, indexDigest } from "./digest";
 import { addEntry, Entries, lookUp, removeEntry } from "./entries";
 import { evictedEntries, LARGE_SHARE_DIVISOR, makeRoom } from "./eviction";
@@ -43,7 +44,7 @@ export function openOrigins(maxBytes: usize): void {
   openRing(maxBytes + FREE_BYTES);
   supplyPage(BUCKET_PAGES, 0);
   supplyPage(HANDLE_PAGES, 0);
-  store<usize>(Block.cell(BUCKET_PAGES, 0), NO_BLOCK);
+  openBuckets(maxBytes);
   store<usize>(Block.cell(HANDLE_PAGES, NO_HANDLE), NO_BLOCK);
 }
 
@@ -64,12 +65,17 @@ export function findOrigin(length: usize): usize {
   return lookUp(INPUT, length, keyedHash(INPUT, length));
 }
 
+/** Moves the origin in the input buffer to NEW_ORIGIN, out of its body's way. */
+export function nameNewOrigin(length: usize): void {
+  Bytes.append(NEW_ORIGIN, INPUT, length);
+}
+
 /** Grows the arrays for one more origin. It may evict, and it overwrites the work area. */
 export function prepareForOrigin(): void {
   supplyPage(HANDLE_PAGES, Shares.lastHandle + SHARES_PER_ENTRY);
   while (needsMoreBuckets()) {
     supplyPage(BUCKET_PAGES, Buckets.count);
-    splitBucket();
+    splitBuckets();
   }
 }
 
@@ -103,6 +109,11 @@ export function putOrigin(length: usize, digest: usize, isIndexed: bool): usize 
   const notesSize = images - notesStart;
   const notesHash = notesSize === 0 ? 0 : hashOfNotes(notesStart, notesSize);
   const imagesHash = hashOfImages(images, endOfDigest(digest));
+  const hash = keyedHash(NEW_ORIGIN, length);
+  // Three waits for memory, side by side.
+  Block.fetch(load<usize>(Buckets.of(hash)));
+  Block.fetch(load<usize>(Buckets.of(imagesHash)));
+  Block.fetch(load<usize>(Buckets.of(notesHash)));
   // Joined before the old entry goes, so that an unchanged file is not indexed again.
   let rules = joinShare(imagesHash, images, 0);
   if (rules === NO_HANDLE && !isIndexed) indexDigest(digest);
@@ -111,7 +122,6 @@ export function putOrigin(length: usize, digest: usize, isIndexed: bool): usize 
   const newRules = rules === NO_HANDLE ? SHARE_CONTENT + imagesSize : 0;
   const newNotes = notes === NO_HANDLE && notesSize > 0 ? SHARE_CONTENT + notesSize : 0;
 
-  const hash = keyedHash(NEW_ORIGIN, length);
   const old = lookUp(NEW_ORIGIN, length, hash);
   if (old !== NO_BLOCK) removeEntry(old);
 

@@ -48,7 +48,7 @@ export function kindOfKey(start: usize, end: usize, features: u32): u32 {
 const KNOWN_INITIALS: u32 =
   (1 << 1) | (1 << 3) | (1 << NIBBLE_BITS) | (1 << 18) | (1 << 19) | (1 << 21);
 
-export function mayStartKnownKey(byte: u32): bool {
+function mayStartKnownKey(byte: u32): bool {
   return isLetter(byte) && ((KNOWN_INITIALS >> byte) & 1) !== 0;
 }
 

@@ -22,13 +22,14 @@ import {
 import {
   ANY_DIRECTIVE_ENDS_AGENTS,
   DISALLOW_ONLY,
+  PROPOSAL_KEYS,
   SEMICOLON_COMMENTS,
   SKIPS_EXTENSIONS,
 } from "../layout/features";
 import { Directive } from "./directive";
-import { isHostKey, mayStartKnownKey } from "./keys";
-import { skipOtherLines, skippedLines } from "./other-lines";
+import { isHostKey } from "./keys";
 import { PlainRules, packPlainRules } from "./plain-rules";
+import { countLines, skipPreamble } from "./preamble";
 import {
   findLineEnd,
   Line,
@@ -86,7 +87,6 @@ function packLines(start: usize, end: usize, features: u32): usize {
   let out = workStart;
   let seenAgent = false;
   let inAgentRun = false;
-  let followsAgent = false;
   let takesPlainRules = false;
   for (let line: u32 = 1; start < end; line++) {
     const first = <u32>load<u8>(start);
@@ -98,7 +98,6 @@ function packLines(start: usize, end: usize, features: u32): usize {
         out = PlainRules.out;
         line = PlainRules.line - 1;
         inAgentRun = false;
-        followsAgent = false;
         continue;
       }
     } else if (first === LF || first === CR) {
@@ -107,20 +106,17 @@ function packLines(start: usize, end: usize, features: u32): usize {
     } else if (first === HASH) {
       start = inline.always(nextLine(inline.always(findLineEnd(start, end))));
       continue;
-    } else if (
-      HAS_ORIGINS &&
-      features & SKIPS_EXTENSIONS &&
-      !followsAgent &&
-      !mayStartKnownKey(first)
-    ) {
-      start = skipOtherLines(start, end);
-      line += skippedLines;
-      if (start >= end) break;
     }
 
     const lineStart = start;
     start = inline.always(readLine(start, end, features));
     let kind = Line.kind;
+    if (HAS_ORIGINS && ASC_FEATURE_SIMD && kind >= EXTENSION && mayBePreamble(features)) {
+      const next = skipPreamble(start, end);
+      if (next < end) line += countLines(start, next);
+      start = next;
+      continue;
+    }
     if (kind >= MALFORMED) continue;
     // The slack covers the headers of the record and of a group that it opens.
     inline.always(reserve(out + (start - lineStart)));
@@ -148,9 +144,14 @@ function packLines(start: usize, end: usize, features: u32): usize {
     if (kind >= EXTENSION) text = appendKey(text);
     text = Bytes.append(text, Line.valueStart, Line.valueEnd - Line.valueStart);
     out = Directive.close(out, text, kind, line);
-    followsAgent = kind === USER_AGENT;
   }
   return out;
+}
+
+/** In two dialects, other keys open a group too. */
+function mayBePreamble(features: u32): bool {
+  const deciding = SKIPS_EXTENSIONS | DISALLOW_ONLY | PROPOSAL_KEYS;
+  return openGroup === NO_GROUP && (features & deciding) === SKIPS_EXTENSIONS;
 }
 
 /** Two words with no colon read as an extension, but unless it is Host are more likely a remark. */

@@ -22,9 +22,20 @@ export function encodingNotice(body: string | Uint8Array): Notice | undefined {
   return UTF16_START.test(start) ? "utf-16" : undefined;
 }
 
+/** The same as the notice "compressed", with no cost for a byte order mark. */
+export function isCompressed(body: string | Uint8Array): boolean {
+  return (
+    body.length > 0 && codeAt(body, 0) === GZIP_FIRST_BYTE && encodingNotice(body) === "compressed"
+  );
+}
+
+function codeAt(body: string | Uint8Array, index: number): number {
+  return typeof body === "string" ? body.charCodeAt(index) : (body[index] as number);
+}
+
 function isOrdinary(body: string | Uint8Array, index: number): boolean {
   if (index >= body.length) return true;
-  const code = typeof body === "string" ? body.charCodeAt(index) : (body[index] as number);
+  const code = codeAt(body, index);
   return code !== 0 && code !== GZIP_FIRST_BYTE && code < FIRST_NON_ASCII;
 }
 

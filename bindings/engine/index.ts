@@ -5,6 +5,6 @@ export * from "../core/index.js";
 export { DropInFile, type DropInGroup, type RuleSet } from "./drop-in-file.js";
 export { Engine } from "./engine.js";
 export type { Basis, Entry, Standing, Veto } from "./origin-entry.js";
-export { OriginTable, UNDECIDED } from "./origin-table.js";
+export { OriginTable } from "./origin-table.js";
 export { parse } from "./parse.js";
 export { LineKind, type Token, tokenize } from "./tokens.js";

@@ -30,6 +30,7 @@ export interface Exports {
   openOrigins(maxBytes: number): void;
   findOrigin(length: number): number;
   prepareForOrigin(): void;
+  nameNewOrigin(length: number): void;
   digest(
     length: number,
     maxBytes: number,

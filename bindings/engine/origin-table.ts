@@ -1,9 +1,9 @@
 import { DIGEST_SIZE, HASH_KEY_BYTES } from "../../assembly/layout/entry.js";
 import { BORROWS_HEADS, SKIPS_EXTENSIONS } from "../../assembly/layout/features.js";
-import { INPUT, INPUT_BYTES, NEW_ORIGIN } from "../../assembly/layout/memory.js";
+import { INPUT, INPUT_BYTES } from "../../assembly/layout/memory.js";
 import { ALLOWED, REFERRED, UNKNOWN } from "../../assembly/layout/verdict.js";
 import { DEFAULT_MAX_BYTES, type Verdict } from "../core/constants.js";
-import { encodingNotice } from "../core/notices.js";
+import { isCompressed } from "../core/notices.js";
 import { Robots } from "../core/robots-txt.js";
 import { decode, LF } from "../core/text.js";
 import type { Agent, AllOf, Dialect, RobotsTxt } from "../core/types.js";
@@ -15,9 +15,6 @@ import { Instance, TOO_LONG } from "./instance.js";
 import { Entry, type Standing, type Veto, writeStanding, writeVeto } from "./origin-entry.js";
 import { stageBody } from "./pack.js";
 import { WasmFile } from "./wasm-file.js";
-
-/** The table cannot settle this URL: it is not plainly canonical, or its origin has a partial veto. */
-export const UNDECIDED = null;
 
 const NO_ENTRY = 0;
 const REFUSES_EVERYTHING = "User-agent: *\nDisallow: *";
@@ -84,10 +81,15 @@ export class OriginTable {
     return true;
   }
 
-  /** Whether a URL is allowed, or undefined when its origin is unknown or expired. */
-  peek(url: string, now: number): boolean | undefined | typeof UNDECIDED {
-    const verdict = this.instance.exports.peek(this.instance.writeWholeTarget(url), now);
-    if (verdict === REFERRED) return UNDECIDED;
+  /**
+   * Whether a URL is allowed, or undefined when its origin is unknown or expired. Null means undecided:
+   * the URL is not plainly canonical, or its origin has a partial veto. With no time given, it reads
+   * the system's clock after the copy, when wasm would only be waiting for those bytes.
+   */
+  peek(url: string, now: number | undefined): boolean | undefined | null {
+    const length = this.instance.writeWholeTarget(url);
+    const verdict = this.instance.exports.peek(length, now ?? Date.now());
+    if (verdict === REFERRED) return null;
     return verdict === UNKNOWN ? undefined : verdict === ALLOWED;
   }
 
@@ -135,7 +137,9 @@ export class OriginTable {
     writeAgents(instance, this.agent);
     writeNewOrigin(instance, origin);
     const features = this.features | BORROWS_HEADS | (keepsFile ? 0 : SKIPS_EXTENSIONS);
-    const length = stageBody(instance, body, DEFAULT_MAX_BYTES);
+    const staged = stageBody(instance, body, DEFAULT_MAX_BYTES);
+    // Looking after the copy spares a wait for memory.
+    const length = isCompressed(body) ? 0 : staged;
     return (
       instance.exports.digest(length, DEFAULT_MAX_BYTES, origin.length, keepsFile, features) >>> 0
     );
@@ -168,13 +172,11 @@ export class OriginTable {
 
 function bodyToRead(body: string | Uint8Array, { basis }: Standing): string | Uint8Array {
   if (basis === "unreachable") return REFUSES_EVERYTHING;
-  return basis === "file" && encodingNotice(body) !== "compressed" ? body : "";
+  return basis === "file" ? body : "";
 }
 
-/** A canonical origin is ASCII and short, so a loop costs less than a call to the encoder. */
-function writeNewOrigin({ bytes }: Instance, origin: string): void {
-  for (let index = 0; index < origin.length; index++)
-    bytes[NEW_ORIGIN + index] = origin.charCodeAt(index);
+function writeNewOrigin(instance: Instance, origin: string): void {
+  instance.exports.nameNewOrigin(instance.writeWholeTarget(origin));
 }
 
 function referredIn(verdicts: Uint8Array): number[] {

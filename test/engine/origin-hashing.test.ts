@@ -2,11 +2,9 @@ import { afterEach, expect, test, vi } from "vitest";
 import { BLOCK_HASH } from "../../assembly/layout/entry.js";
 import { RobotsCache } from "../../bindings/addons/cache/index.js";
 import { openOriginTable } from "../../bindings/engine/origins.js";
+import { useFixedHashKey } from "../support/hash-key.js";
 
 afterEach(() => vi.restoreAllMocks());
-
-const useKeyOfZeroes = () =>
-  vi.spyOn(crypto, "getRandomValues").mockImplementation((zeroes) => zeroes);
 
 function newHasher() {
   const table = openOriginTable("a", "google", 2 ** 26);
@@ -26,14 +24,7 @@ test.each([
       `https://${"a".repeat(number % 200)}${"bcdefghijklmnopqrstuv"[Math.floor(number / 200)]}${"a".repeat(200 - (number % 200))}`,
   ],
 ])("origins that differ only by %s spread over the buckets", (_, originOf) => {
-  let seed = 1;
-  vi.spyOn(crypto, "getRandomValues").mockImplementation((key) => {
-    for (const index of key.keys()) {
-      seed = (seed * 48271) % 0x7fffffff;
-      key[index] = seed >> 8;
-    }
-    return key;
-  });
+  useFixedHashKey();
   const hash = newHasher();
   const buckets = Array.from({ length: 4096 }, (_, number) => hash(originOf(number)) % 4096);
   // Random numbers would fill 63% of them.
@@ -46,7 +37,7 @@ test("each cache has its own key, so collisions cannot be prepared", () => {
 });
 
 test("two origins with the very same hash are told apart", () => {
-  useKeyOfZeroes();
+  useFixedHashKey();
   const hash = newHasher();
   const seen = new Map();
   let twins: string[] | undefined;

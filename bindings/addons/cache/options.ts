@@ -9,7 +9,7 @@ import { MEBIBYTE } from "../../core/constants.js";
 import type { Agent, AllOf, Dialect } from "../../core/types.js";
 import type { Load } from "./load.js";
 import type { OnError, Store } from "./store.js";
-import { DAY_MS } from "./time.js";
+import { DAY_MS, systemClock } from "./time.js";
 
 export interface RobotsCacheOptions {
   /** The crawler's product token, a list of fallbacks, or an `allOf`. */
@@ -79,7 +79,7 @@ export function requireCacheOptions(options: RobotsCacheOptions): CacheSettings 
     store: requireStore(options.store),
     concurrency,
     onError: requireOptionalFunction("onError", options.onError),
-    now: requireOptionalFunction("now", options.now) ?? (() => Date.now()),
+    now: requireOptionalFunction("now", options.now) ?? systemClock,
   };
 }
 

@@ -2,7 +2,6 @@ import { requireLines, requireTarget, requireTargets } from "../../core/argument
 import { Verdict } from "../../core/constants.js";
 import type { Dialect, Rule, Target } from "../../core/types.js";
 import { parseUrl } from "../../core/url.js";
-import { UNDECIDED } from "../../engine/index.js";
 import { Holdings } from "./holdings.js";
 import { type CacheExplanation, decidingRule, explainEntry, judge } from "./judge.js";
 import type { RobotsResponse } from "./load.js";
@@ -11,6 +10,7 @@ import { type CacheSettings, type RobotsCacheOptions, requireCacheOptions } from
 import { isAnswer } from "./policy.js";
 import { Refresher } from "./refresher.js";
 import { requireResponse } from "./response.js";
+import { systemClock } from "./time.js";
 import { type Read, WaitingRoom } from "./waiting-room.js";
 
 /** Counts since the cache was made. */
@@ -114,11 +114,10 @@ export class RobotsCache {
    */
   peek(url: Target): boolean | undefined {
     const text = requireTarget(url, "url");
-    const now = this.#settings.now();
+    const now = this.#settings.now === systemClock ? undefined : this.#settings.now();
     const isAllowed = this.#holdings.table.peek(text, now);
-    return isAllowed === UNDECIDED
-      ? this.#peekAt(locate(text, this.#settings.dialect), now)
-      : isAllowed;
+    if (isAllowed !== null) return isAllowed;
+    return this.#peekAt(locate(text, this.#settings.dialect), now ?? systemClock());
   }
 
   /**

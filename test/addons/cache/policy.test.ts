@@ -255,3 +255,15 @@ test.each([
   cache.set("https://a.example", response as never);
   expect(cache.peek("https://a.example/private")).toBe(verdict);
 });
+
+test("with no clock of its own, a cache follows Date.now from one call to the next", () => {
+  const cache = new RobotsCache({ agent: "a", ttlMs: 1000 });
+  cache.set("https://a.example", { status: 404, fetchedAt: 0 });
+  const clock = vi.spyOn(Date, "now");
+  const verdicts = [999, 1000].flatMap((time) => {
+    clock.mockReturnValue(time);
+    return [cache.peek("https://a.example/"), cache.peek("https://A.example/")];
+  });
+  clock.mockRestore();
+  expect(verdicts).toEqual([true, true, undefined, undefined]);
+});

@@ -1,4 +1,4 @@
-// The table does not parse a body again that it has lately seen. That must never show.
+// The table does not parse a body again that it has lately seen twice. That must never show.
 
 import { expect, test } from "vitest";
 import { RobotsCache } from "../../../bindings/addons/cache/index.js";
@@ -12,7 +12,7 @@ test("bodies that differ in any one byte keep their own rules", () => {
     { length: 200 },
     (_, at) => `/${"a".repeat(at)}b${"a".repeat(200 - at)}`,
   );
-  for (const round of [0, 1]) {
+  for (const round of [0, 1, 2]) {
     for (const [at, path] of paths.entries())
       cache.set(`https://${round}-${at}.example`, {
         status: 200,
@@ -20,12 +20,12 @@ test("bodies that differ in any one byte keep their own rules", () => {
       });
   }
   for (const [at, path] of paths.entries()) {
-    const urls = [path, paths.at(at - 1)].map((asked) => `https://1-${at}.example${asked}`);
+    const urls = [path, paths.at(at - 1)].map((asked) => `https://2-${at}.example${asked}`);
     expect([...cache.peekMany(urls)]).toEqual([0, 1]);
   }
 });
 
-test.each([[["a", "b"]], [["b", "a"]]])(
+test.each([[["a", "a", "b"]], [["b", "c", "a", "d"]]])(
   "a repeated body gives each of %j the same sitemaps and delay, whichever it names",
   async (hosts) => {
     const cache = newCache();
@@ -45,7 +45,7 @@ test("bodies stay right while many others push them out, as text and as bytes", 
   const bodyOf = (number) =>
     forAll(`# ${"padding ".repeat(number % 900)}`, `Disallow: /${number}$`);
   for (let site = 0; site < 6000; site++) {
-    const number = site % 3 === 0 ? site % 7 : site;
+    const number = site % 3 === 0 ? site % 7 : site >> 2;
     const body = site % 2 === 0 ? bodyOf(number) : Buffer.from(bodyOf(number));
     cache.set(`https://s${site}.example`, { status: 200, body });
     const urls = [number, number + 1].map((path) => `https://s${site}.example/${path}`);
@@ -57,7 +57,7 @@ test("two caches give one body each its own agent's rules", () => {
   const body = "User-agent: a\nDisallow: /a\nUser-agent: b\nDisallow: /b";
   const verdicts = ["a", "b"].map((agent) => {
     const cache = newCache({ agent });
-    for (const host of ["x", "y"]) cache.set(`https://${host}.example`, { status: 200, body });
+    for (const host of ["w", "x", "y"]) cache.set(`https://${host}.example`, { status: 200, body });
     return cache.peek("https://y.example/a");
   });
   expect(verdicts).toEqual([false, true]);

@@ -15,13 +15,13 @@ import { openOriginTable } from "../../../bindings/engine/origins.js";
 import { allOf } from "../../../bindings/index.js";
 import { piecesOf, seeded } from "../../support/arbitraries.js";
 import { AGENT, forAll, reference } from "../../support/engines.js";
+import { useFixedHashKey } from "../../support/hash-key.js";
 
 const KIB = 2 ** 10;
 const MIB = 2 ** 20;
 const STEM = "/catalogue/department/household-and-garden/";
 
-// A fixed hash key makes collisions and evictions the same in every run.
-beforeAll(() => void vi.spyOn(crypto, "getRandomValues").mockImplementation((zeroes) => zeroes));
+beforeAll(useFixedHashKey);
 afterAll(() => vi.restoreAllMocks());
 
 const originOf = (site) => `https://${site}.example`;

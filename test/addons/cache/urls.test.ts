@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { RobotsCache, robotsUrl } from "../../../bindings/addons/cache/index.js";
 import { requestPath } from "../../../bindings/addons/cache/request-path.js";
+import { openOriginTable } from "../../../bindings/engine/origins.js";
 import { piecesOf, seeded } from "../../support/arbitraries.js";
 import { AGENT, forAll } from "../../support/engines.js";
 
@@ -76,4 +77,39 @@ test("an origin is what the platform's URL makes of it", () => {
     else expect(() => robotsUrl(url)).toThrow(TypeError);
   });
   fc.assert(property, seeded(5000));
+});
+
+test("wasm settles a URL by itself only when its request is what was written", () => {
+  const table = openOriginTable(AGENT, "google", 2 ** 20);
+  table.put(SITE, forAll("Disallow: /private"), { basis: "file", expiresAt: 1 });
+  const isSettled = (rest) => table.peek(SITE + rest, 0) !== null;
+  const usual = [
+    "/.well-known/a",
+    "/a/..b",
+    "/%2ea",
+    "/women's",
+    "/?a|b^{c}`\\",
+    "/?/../",
+    "/#/../ ",
+  ];
+  expect(usual.filter((rest) => !isSettled(rest))).toEqual([]);
+
+  const pieces = [..."a///..??#'|^\\`{ \té", "%2e", "%2E", "%2", "a".repeat(29)];
+  const property = fc.property(piecesOf(pieces, 8), (text) => {
+    const written = `/${text}`.split("#")[0];
+    if (!isSettled(`/${text}`)) return;
+    expect(requestPath(`${SITE}/${text}`)).toBe(written);
+    expect(written.split("?")[0]).not.toMatch(/[|^]/);
+  });
+  fc.assert(property, seeded(20_000));
+});
+
+test("a URL of a host that is not held is unknown if it parses, and otherwise invalid", () => {
+  const cache = new RobotsCache({ agent: AGENT });
+  const host = piecesOf([..."aaz09..-_A /", "xn--", "0x", "a".repeat(13)], 7);
+  const property = fc.property(fc.constantFrom("http://", "https://"), host, (scheme, rest) => {
+    const url = scheme + rest;
+    expect(cache.peekMany([url])[0]).toBe(URL.canParse(url) ? 2 : 3);
+  });
+  fc.assert(property, seeded(10_000));
 });
