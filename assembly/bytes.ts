@@ -153,11 +153,12 @@ function findFurther(from: usize, end: usize, byte: u8): usize {
 }
 
 function equalFurther(left: usize, right: usize, length: usize): bool {
-  let offset = STEP;
+  // The offset never waits for a comparison, so the steps overlap.
+  let offset: usize = 0;
   let same: usize;
   do {
+    offset += STEP;
     same = Bytes.sharedPrefix(left + offset, right + offset);
-    offset += same;
-  } while (offset < length && same === STEP);
-  return offset >= length;
+  } while (same === STEP && offset + STEP < length);
+  return offset + same >= length;
 }

@@ -36,6 +36,8 @@ class Query {
   path: usize = 0;
   end: usize = 0;
   hash: u32 = 0;
+  /** The first block of the hash's bucket. */
+  first: usize = 0;
   /** The next address to bring into the processor's cache. */
   ahead: usize = 0;
 }
@@ -91,6 +93,11 @@ export function peekLines(length: usize, now: f64): usize {
       );
       start = lineEnd + 1;
     }
+    for (let at = QUERIES; at < end; at += QUERY_BYTES) {
+      const query = changetype<Query>(at);
+      query.first = load<usize>(Buckets.of(query.hash));
+      query.ahead = query.first;
+    }
     if (Ring.liveBytes >= FAR_FROM_BYTES) fetchAhead(end);
     for (let at = QUERIES; at < end; at += QUERY_BYTES) {
       const query = changetype<Query>(at);
@@ -123,14 +130,10 @@ function open(query: Query, start: usize, end: usize): void {
 }
 
 /**
- * A look-up waits for memory at each step from the bucket to the image's gate. Taking each step for
+ * A look-up waits for memory at each step from the bucket's first block to the image's gate. Taking each step for
  * many URLs in one tight loop lets those waits overlap.
  */
 function fetchAhead(end: usize): void {
-  for (let at = QUERIES; at < end; at += QUERY_BYTES) {
-    const query = changetype<Query>(at);
-    query.ahead = load<usize>(Buckets.of(query.hash));
-  }
   for (let step = 0; step < CHAIN_STEPS; step++) {
     for (let at = QUERIES; at < end; at += QUERY_BYTES) {
       const query = changetype<Query>(at);
@@ -174,7 +177,7 @@ function answer(query: Query, now: f64): i32 {
   const path = query.path;
   const end = query.end;
   const hash = query.hash;
-  const first = load<usize>(Buckets.of(hash));
+  const first = query.first;
   const image = inline.always(imageFor(first, start, path, hash, now));
   if (image <= LAST_VERDICT) return <i32>image;
   return scanAndJudge(image, path, end);
@@ -193,7 +196,10 @@ function scanAndJudge(image: usize, path: usize, end: usize): i32 {
 function imageFor(first: usize, start: usize, path: usize, hash: u32, now: f64): usize {
   if (path === start) return REFERRED;
   const entry = Entries.lookUp(first, start, path - start, hash);
-  if (entry === NO_BLOCK) return isPlainHost(skipWebScheme(start), path) ? UNKNOWN : REFERRED;
+  if (entry === NO_BLOCK) {
+    const host = inline.always(skipWebScheme(start));
+    return inline.always(isPlainHost(host, path)) ? UNKNOWN : REFERRED;
+  }
   if (!(now < load<f64>(entry, ENTRY_EXPIRES_AT))) return UNKNOWN;
   const veto = load<u8>(entry, ENTRY_VETO);
   if (veto !== VETO_NONE) return veto === VETO_ALL ? DISALLOWED : REFERRED;

@@ -8,10 +8,10 @@ export const GOPHER_PORT = "70";
 const SHOWN_URL_LENGTH = 200;
 
 /**
- * An origin that the URL parser would leave as it is: a name in lower case, with no port. Its last
- * label starts with a letter, so it is no IP address, and no label is Punycode, which may be invalid.
+ * An origin that the URL parser would leave as it is: a name in lower case, with no port. It ends in a
+ * word, so it is no IP address, and it has no two hyphens, so it is not Punycode, which may be invalid.
  */
-const PLAIN_ORIGIN = /https?:\/\/(?:(?!xn--)[a-z\d-]+\.)*(?!xn--)[a-z][a-z\d-]*(?=[/?#]|$)/y;
+const PLAIN_ORIGIN = /https?:\/\/(?:[a-z\d]+[.-])*[a-z]+(?=[/?#]|$)/y;
 /** Put before a path, this keeps one like `//a/b` from being read as host `a`. */
 const EMPTY_HOST = "//";
 
