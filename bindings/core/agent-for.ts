@@ -9,7 +9,7 @@ interface Name {
   readonly token: string;
 }
 
-const WORD = /[\p{L}\p{N}_-]+/gu;
+let wordPattern: RegExp | undefined;
 const FINAL_VERSION_OR_STAR = /(?:\/(?:v?\d[\w.*-]{0,30}|\*)?| v?\d{1,9}\.[\w.]{1,30}|\*)$/;
 
 // Each lookbehind keeps a match from starting inside a word, which keeps the search linear.
@@ -42,11 +42,18 @@ export function agentFor(robots: RobotsTxt, userAgentHeader: string): string {
 
   const header = withoutAddresses(userAgentHeader);
   let best: Name | undefined;
-  for (const { index } of header.matchAll(WORD)) {
+  for (const { index } of header.matchAll(anyWord())) {
     const found = longestNameAt(names, header, index);
     if (found !== undefined && found.text.length > (best?.text.length ?? 0)) best = found;
   }
   return best?.token ?? "*";
+}
+
+/** Made on first use. As a literal, its Unicode classes would add a millisecond to every start-up. */
+function anyWord(): RegExp {
+  // biome-ignore lint/complexity/useRegexLiterals: see above
+  wordPattern ??= new RegExp("[\\p{L}\\p{N}_-]+", "gu");
+  return wordPattern;
 }
 
 /**
@@ -58,7 +65,7 @@ function longestNameAt(names: readonly Name[], header: string, index: number): N
   for (let length = 0, low = 0, high = names.length; low < high; length++) {
     const next = header.charAt(index + length);
     const shortest = names[low] as Name;
-    if (shortest.text.length === length && !next.match(WORD)) longest = shortest;
+    if (shortest.text.length === length && !next.match(anyWord())) longest = shortest;
     if (next === "") break;
     low = bisect(names, low, high, ({ text }) => text.charAt(length) >= next);
     high = bisect(names, low, high, ({ text }) => text.charAt(length) > next);
@@ -95,7 +102,7 @@ function sortedNames(robots: RobotsTxt): Name[] {
   for (const value of new Set(robots.groups.flatMap((group) => group.userAgents))) {
     const token = tokenOf(value, dialect);
     const text = withoutAddresses(value).replace(FINAL_VERSION_OR_STAR, "").trim();
-    const words = text.match(WORD);
+    const words = text.match(anyWord());
     if (token === "" || words === null || words.every((word) => BROWSER_WORD.test(word))) continue;
     names.push({ text, token });
   }

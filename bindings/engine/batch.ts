@@ -35,7 +35,7 @@ export function judgeJoined(
   const length = writeJoined(instance, targets);
   // A target that holds an LF shows as a verdict too many.
   if (length !== TOO_LONG && judgeAll(length) === targets.length)
-    return instance.bytes.slice(VERDICTS, VERDICTS + targets.length);
+    return lastVerdicts(instance, targets.length);
   return Uint8Array.from(targets, (target) => judgeOne(instance.writeTarget(target)));
 }
 
@@ -46,9 +46,9 @@ export function judgeMany(
 ): Uint8Array {
   const { exports } = instance;
   return judgeInParts(targets, (part) => {
-    if (writeAscii(instance, part)) {
+    if (instance.expectsAscii && writeAscii(instance, part)) {
       exports.judgeTargets(image, part.length);
-      return instance.bytes.slice(VERDICTS, VERDICTS + part.length);
+      return lastVerdicts(instance, part.length);
     }
     return judgeJoined(
       instance,
@@ -78,6 +78,7 @@ function writeJoined(instance: Instance, targets: readonly string[]): number {
   if (units > INPUT_BYTES) return TOO_LONG;
   const joined = targets.join("\n");
   const { read, written } = encoder.encodeInto(joined, instance.inputBuffer);
+  instance.expectsAscii = written === read;
   instance.bytes[INPUT + written] = LF;
   return read === joined.length ? written + 1 : TOO_LONG;
 }
@@ -89,7 +90,10 @@ export function judgeInBuffer(
   judge: () => number,
 ): Uint8Array {
   instance.bytes.set(lines, INPUT);
-  const count = judge();
+  return lastVerdicts(instance, judge());
+}
+
+function lastVerdicts(instance: Instance, count: number): Uint8Array {
   return instance.bytes.slice(VERDICTS, VERDICTS + count);
 }
 

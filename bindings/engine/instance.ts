@@ -60,6 +60,8 @@ export class Instance {
   inputBuffer!: Uint8Array;
   /** Whose names are at AGENTS. */
   writtenAgent: unknown = undefined;
+  /** Whether the last batch was ASCII. A wrong guess costs the next one a second copy. */
+  expectsAscii = true;
   private targetBuffer!: Uint8Array;
 
   constructor(module: WebAssembly.Module) {
