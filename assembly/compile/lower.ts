@@ -91,7 +91,7 @@ export function lower(directive: usize, features: u32): void {
     flags = RULE_ANCHORED | RULE_RESPELT;
     priority = classOf(directive);
   }
-  inline.always(addRule(directive, pattern, end, priority, flags, features));
+  addRule(directive, pattern, end, priority, flags, features);
 
   if (features & INDEX_PAGE_RULE && Directive.kind(directive) === ALLOW) {
     addIndexPageRule(directive, pattern, end, features);
