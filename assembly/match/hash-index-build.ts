@@ -37,7 +37,7 @@ export function buildHashIndex(image: usize): usize {
   const unsortedEnd = unsorted + count * ENTRY_BYTES;
   lengthSet = unsortedEnd;
   const choices = lengthSet + LENGTH_SET_BYTES;
-  reserve(choices + count * CHOICE_BYTES);
+  reserve(choices);
   memory.fill(index, 0, entries - index);
   memory.fill(lengthSet, 0, LENGTH_SET_BYTES);
 
@@ -66,6 +66,7 @@ function fileByHead(image: usize, entry: usize, end: usize, choices: usize): usi
     store<u32>(entry, Key.ofPrefix(head, headLength));
     store<u32>(entry, rule - image, ENTRY_RULE);
     if (Rule.has(rule, RULE_WILD)) {
+      reserve(choices + CHOICE_BYTES);
       Choice.at(choices).rule = rule;
       Choice.at(choices).entry = entry;
       choices += CHOICE_BYTES;
