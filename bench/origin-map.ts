@@ -5,7 +5,7 @@ import { Verdict } from "./oracle.js";
 
 /** The part of `RobotsCache` that a plain `Map` can stand in for. */
 export interface OriginMap {
-  set(url: string, response: { status: number; body: Buffer }): void;
+  set(url: string, response: { status: number; body: Buffer | string }): void;
   peek(url: string): boolean | undefined;
   peekMany(urls: readonly string[]): Uint8Array;
   peekLines(lines: Buffer): Uint8Array;
@@ -53,9 +53,10 @@ class MapOfFiles implements OriginMap {
     return this.files.size;
   }
 
-  set(url: string, { body }: { body: Buffer }): void {
+  set(url: string, { body }: { body: Buffer | string }): void {
     const { origin } = new URL(url);
-    this.files.set(origin, this.contender.parse(body, origin));
+    // Every parser that has a `Map` here takes text as it takes bytes.
+    this.files.set(origin, this.contender.parse(body as Buffer, origin));
   }
 
   peek(url: string): boolean | undefined {

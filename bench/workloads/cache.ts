@@ -1,8 +1,9 @@
 import { MissingApi } from "../checkout.js";
 import type { Contender, ContenderName } from "../contenders.js";
 import { loadOrigins, Web } from "../inputs/origins.js";
+import { Random } from "../inputs/random.js";
 import { flattened, linesOf } from "../inputs/urls.js";
-import { type OriginMap, originMaps } from "../origin-map.js";
+import { type OriginMap, originMaps, peekEach } from "../origin-map.js";
 import type { Job, Section, Workload } from "../workload.js";
 import { pastBudget } from "./frontier.js";
 import { shuffledLinks } from "./headline.js";
@@ -12,13 +13,19 @@ const contenders: readonly ContenderName[] = ["simd", "robots-parser"];
 /** The responses of a crawl, and a URL for each on average. */
 export class Crawl {
   readonly urls: readonly string[];
-  private readonly responses: { url: string; body: Buffer }[];
+  private readonly responses: { url: string; body: Buffer | string }[];
 
   constructor(urlsForEachOrigin = 1) {
     const web = new Web(loadOrigins());
     const urls = flattened(web.sites.map((_, number) => `${web.origin(number)}/robots.txt`));
     this.responses = urls.map((url, number) => ({ url, body: web.body(number) }));
     this.urls = web.frontier(urls.length, urlsForEachOrigin * urls.length).urls;
+  }
+
+  /** As `response.text()` would give them. */
+  decodeBodies(): this {
+    for (const response of this.responses) response.body = response.body.toString();
+    return this;
   }
 
   fill(map: OriginMap): OriginMap {
@@ -57,6 +64,26 @@ const peekMany: Workload = {
   },
 };
 
+const fillingWithText: Workload = {
+  id: "set-text",
+  title: "`set`, the same with each body as a string",
+  unit: "origin",
+  contenders,
+  prepare: async (contender) => new Crawl().decodeBodies().filling(await originMaps(contender)),
+};
+
+const scatteredPeek: Workload = {
+  id: "peek-scattered",
+  title: "`peek`, the same with its strings scattered in memory",
+  unit: "URL",
+  contenders,
+  async prepare(contender) {
+    const [map, urls] = await shuffledLinks(contender);
+    new Random(14).shuffle(urls);
+    return { run: () => peekEach(map, urls) };
+  },
+};
+
 const unknownOrigins: Workload = {
   id: "unknown",
   title: "`peekLines`, the same with every origin unknown",
@@ -83,7 +110,9 @@ export const cache: Section = {
       prepare: filling,
     },
     { id: "set", title: "`set`, the same origins", unit: "origin", contenders, prepare: filling },
+    fillingWithText,
     peekMany,
+    scatteredPeek,
     unknownOrigins,
     pastBudget(32),
     pastBudget(256),
