@@ -3,8 +3,8 @@
 // A key's cost is the number of rules that could use it, plus a charge for its kind. Heads are tried
 // first, then short grams, then long ones, and each round takes only the rules that it could still help.
 
-import { NUL } from "../ascii";
-import { WORD } from "../bytes";
+import { NUL, STAR } from "../ascii";
+import { ONE_IN_EACH_BYTE, WORD } from "../bytes";
 import { powerOfTwoBits, reserve } from "../heap";
 import { Rule } from "../rule";
 import { Key } from "./hash-index";
@@ -79,7 +79,7 @@ function chargeFor(width: usize): u32 {
 function visitGrams(choice: Choice, widest: usize, weighs: bool): void {
   // The tally of a gram counts its own rule too.
   const leastCost = chargeFor(widest) + 1;
-  let gram = Rule.skipStars(Rule.headEnd(choice.rule));
+  let gram = nextSegment(Rule.headEnd(choice.rule));
   while (choice.cost > leastCost && load<u8>(gram) !== NUL) {
     const end = Rule.segmentEnd(gram);
     const width = widest === USUAL_GRAM ? min(end - gram, widest) : widest;
@@ -97,6 +97,12 @@ function visitGrams(choice: Choice, widest: usize, weighs: bool): void {
       choice.width = <u32>width;
       if (cost <= leastCost) return;
     }
-    gram = Rule.skipStars(end);
+    gram = nextSegment(end);
   }
+}
+
+/** Each round passes a rule's stars twice, so a long run goes by the word. */
+function nextSegment(star: usize): usize {
+  while (load<u64>(star) === ONE_IN_EACH_BYTE * <u64>STAR) star += WORD;
+  return Rule.skipStars(star);
 }
