@@ -119,6 +119,7 @@ function addRule(
     ((LAST_LINE - Directive.line(directive)) << ORDER_LINE_SHIFT) |
     Rule.shapeOf(headEnd, end, (flags & RULE_ANCHORED) !== 0) |
     flags;
+  assert(end - pattern <= u16.MAX_VALUE, "a pattern is too long");
   Rule.writeHeader(rule, headLength, order, priority);
 
   const written = directive + TEXT;
