@@ -3,7 +3,7 @@ import { BORROWS_HEADS, SKIPS_EXTENSIONS } from "../../assembly/layout/features.
 import { INPUT, INPUT_BYTES } from "../../assembly/layout/memory.js";
 import { ALLOWED, REFERRED, UNKNOWN } from "../../assembly/layout/verdict.js";
 import { DEFAULT_MAX_BYTES, type Verdict } from "../core/constants.js";
-import { isCompressed } from "../core/notices.js";
+import { encodingNotice } from "../core/notices.js";
 import { Robots } from "../core/robots-txt.js";
 import { decode, LF } from "../core/text.js";
 import type { Agent, AllOf, Dialect, RobotsTxt } from "../core/types.js";
@@ -139,7 +139,7 @@ export class OriginTable {
     const features = this.features | BORROWS_HEADS | (keepsFile ? 0 : SKIPS_EXTENSIONS);
     const staged = stageBody(instance, body, DEFAULT_MAX_BYTES);
     // Looking after the copy spares a wait for memory.
-    const length = isCompressed(body) ? 0 : staged;
+    const length = encodingNotice(body) === "compressed" ? 0 : staged;
     return (
       instance.exports.digest(length, DEFAULT_MAX_BYTES, origin.length, keepsFile, features) >>> 0
     );
