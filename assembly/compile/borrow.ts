@@ -7,6 +7,8 @@
 
 import { HAS_ORIGINS } from "../build";
 import { Bytes, STEP } from "../bytes";
+import { Image } from "../image";
+import { BORROWS_HEADS } from "../layout/features";
 import { RANK_ORDER_SHIFT, RULE_BORROWS, RULE_HEAD_LENGTH, RULE_PATTERN } from "../layout/image";
 import { Rule } from "../rule";
 
@@ -90,8 +92,8 @@ export function inFull(rule: usize): usize {
  * The whole head of a rule, for a caller that asks for each of an image's in turn. It is quicker than
  * `inFull`, because the head before has left the borrowed bytes in place.
  */
-export function nextHead(rule: usize): usize {
-  if (!HAS_ORIGINS) return rule + RULE_PATTERN;
+export function nextHead(image: usize, rule: usize): usize {
+  if (!HAS_ORIGINS || !(Image.features(image) & BORROWS_HEADS)) return rule + RULE_PATTERN;
   const borrowed = inline.always(borrowedBytes(rule));
   const own = rule + RULE_PATTERN + select<usize>(LINK_BYTES, 0, borrowed > 0);
   Bytes.append(WHOLE_RULE + borrowed, own, min(Rule.headEnd(rule) - own, LONGEST_TEXT));

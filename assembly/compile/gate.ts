@@ -59,7 +59,7 @@ export function addGate(image: usize): void {
 
   let traits = HAS_GATE;
   for (let rule = image + IMAGE_RULES; rule < Rule.endOfAll(image); rule = Rule.next(rule)) {
-    const head = inline.always(nextHead(rule));
+    const head = inline.always(nextHead(image, rule));
     if (Rule.allows(rule)) continue;
     if (Rule.headLength(rule) > 1) {
       const headEnd = head + inline.always(wholeHeadLength(rule));

@@ -1,4 +1,4 @@
-import { APOSTROPHE, DOT, HASH, PERCENT, QUESTION_MARK, SLASH } from "../ascii";
+import { APOSTROPHE, DOT, PERCENT, QUESTION_MARK, SLASH } from "../ascii";
 import { ByteSet, printableExcept } from "../byte-set";
 import { Bytes, VECTOR } from "../bytes";
 import { ESCAPE_LENGTH, readEscape } from "../escapes";
@@ -6,6 +6,7 @@ import { PAIR_LANES, VECTOR_LANES } from "../layout/bits";
 import { INPUT } from "../layout/memory";
 import { ALLOWED, REFERRED } from "../layout/verdict";
 import { Gate } from "./gate";
+import { findFragment } from "./path";
 import { judgePath } from "./target";
 
 // What every version of the URL standard leaves as it is. In a path, that is also an apostrophe.
@@ -40,19 +41,14 @@ export function judgeUrlIfCanonical(image: usize, originLength: usize, length: u
 
 /** Takes a closer look, from the first suspect on. It gives the end of the query, or NOT_CANONICAL. */
 function endIfCanonical(path: usize, at: usize, end: usize): usize {
-  end = Bytes.find(at, end, HASH);
+  end = findFragment(at, end);
   const query = Bytes.find(path, end, QUESTION_MARK);
-  for (; at < end; at++) {
+  for (; at < query; at++) {
     const byte = load<u8>(at);
-    const isKept =
-      at >= query
-        ? ByteSet.has(KEPT_IN_QUERIES, byte)
-        : byte === SLASH
-          ? !isDotSegment(at + 1, query)
-          : byte === APOSTROPHE || ByteSet.has(KEPT_ANYWHERE, byte);
-    if (!isKept) return NOT_CANONICAL;
+    if (byte === SLASH && isDotSegment(at + 1, query)) return NOT_CANONICAL;
+    if (byte !== APOSTROPHE && !ByteSet.has(KEPT_ANYWHERE, byte)) return NOT_CANONICAL;
   }
-  return end;
+  return ByteSet.skip(KEPT_IN_QUERIES, at, end) === end ? end : NOT_CANONICAL;
 }
 
 /** Whether a segment is nothing but dots, raw or escaped. */

@@ -3,6 +3,7 @@
 import { HAS_SHORTCUTS } from "../build";
 import { ByteSet } from "../byte-set";
 import { keptInPaths } from "../escapes";
+import { powerOfTwoBits } from "../heap";
 import { Image } from "../image";
 import { NORMALISES } from "../layout/features";
 import {
@@ -27,7 +28,7 @@ export class Gate {
    */
   @inline static cellShift(image: usize): u32 {
     const count = load<u32>(image, IMAGE_RULE_COUNT);
-    return clz(max<u32>(count - count / 4, 2) - 1);
+    return 32 - inline.always(powerOfTwoBits(count - count / 4));
   }
 
   @inline static cell(gateEnd: usize, shift: u32, slash: usize): usize {

@@ -60,7 +60,7 @@ export function buildHashIndex(image: usize): usize {
 /** Writes an entry for each rule and a choice for each wildcard rule, and gives the end of the choices. */
 function fileByHead(image: usize, entry: usize, end: usize, choices: usize): usize {
   for (let rule = image + IMAGE_RULES; entry < end; entry += ENTRY_BYTES, rule = Rule.next(rule)) {
-    const head = inline.always(nextHead(rule));
+    const head = inline.always(nextHead(image, rule));
     const headLength = inline.always(wholeHeadLength(rule));
     Key.preparePrefixes(head, headLength);
     store<u32>(entry, Key.ofPrefix(head, headLength));

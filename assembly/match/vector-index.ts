@@ -91,7 +91,7 @@ export function buildVectorIndex(image: usize): usize {
   for (let number: usize = 0; number < count; number++) {
     const offset = Ranking.offset(number);
     const rule = image + offset;
-    const head = inline.always(nextHead(rule));
+    const head = inline.always(nextHead(image, rule));
     const slot = Ranking.slot(number, count);
     if (slot < heads) {
       const headLength = inline.always(wholeHeadLength(rule));

@@ -130,8 +130,8 @@ function open(query: Query, start: usize, end: usize): void {
 }
 
 /**
- * A look-up waits for memory at each step from the bucket's first block to the image's gate. Taking each step for
- * many URLs in one tight loop lets those waits overlap.
+ * A look-up waits for memory at each step from the bucket's first block to the image's gate.
+ * Taking each step for many URLs in one tight loop lets those waits overlap.
  */
 function fetchAhead(end: usize): void {
   for (let step = 0; step < CHAIN_STEPS; step++) {
