@@ -29,7 +29,7 @@ export const DIFFERING_LOCATIONS = "a redirect has Location headers that differ"
 
 /** `Headers` joins the values of a repeated header with this. */
 const JOINER = ", ";
-/** After an empty last value, the blank may have been trimmed. */
+/** `a, b`, or `a,` when the last header was empty. A single URL can look the same. */
 const MAY_BE_JOINED = /,(?: |$)/;
 const SECOND_URL = /, (?:https?:|\.\.?)?\//i;
 const MAX_AGE = /(?:^|,)\s*max-age\s*=\s*"?(\d+)"?\s*(?:[,;]|$)/i;
@@ -96,7 +96,7 @@ export function toRequest(url: URL): string {
   return url.href;
 }
 
-/** A text that repeats is found in its own double before the second half, where its first repeat starts. */
+/** `a, a` gives `a`. Written twice over, a text is next found where its first repeat starts. */
 function withoutRepeats(values: string): string {
   const closed = values + JOINER;
   const period = (closed + closed).indexOf(closed, 1);

@@ -58,8 +58,8 @@ export const TERMS: unique symbol = Symbol.for("robotstxt-wasm.terms");
 export const EVIDENCE: unique symbol = Symbol.for("robotstxt-wasm.evidence");
 
 /**
- * For a URL that the table could not judge as it was written. Some runtimes request `/a^b` as
- * `/a%5Eb`, so it is also refused where a site has closed or vetoed that spelling.
+ * Judges a parsed URL. Some runtimes request `/a^b` as `/a%5Eb`, so it is also refused where a
+ * Disallow, or a refusal of the cache's purpose, names that spelling.
  */
 export function judge(entry: Entry, { target, escapedTargets }: Location): Ruling {
   const ruling = entry.judge(target);

@@ -44,7 +44,7 @@ export type Load = (
 export type OnError = (error: unknown, robotsUrl: string) => void;
 
 const DEFAULT_TIMEOUT_MS = 30_000;
-/** Each subpath and module format has its own copy of this file, so a class or a plain symbol would not do. */
+/** The key of a loader's URL schemes. It is global since each subpath has its own copy of this file. */
 const SCHEMES = Symbol.for("robotstxt-wasm.schemes");
 /** The codes of what a loader throws for its caller's mistake, which is no outage. */
 export const WRONG_SCHEME = "ERR_ROBOTS_URL_SCHEME";
@@ -59,7 +59,7 @@ const FAILURE_SIGNS: readonly [Failure, RegExp][] = [
   ],
   ["timeout", /^(?:ETIMEDOUT|TimeoutError|UND_ERR_\w+_TIMEOUT)/],
 ];
-/** An error may be its own cause. */
+/** A chain of causes can be a loop. */
 const MAX_CAUSES = 8;
 
 /**
@@ -147,7 +147,7 @@ export function requireClient({
   return { userAgent, fetch, privateRedirects };
 }
 
-/** A failure in what is left of a body changes nothing. */
+/** Drops the rest of a body, and so frees its connection. */
 export function discard(stream: { cancel(): Promise<void> } | null | undefined): void {
   stream?.cancel().catch(() => {});
 }

@@ -27,7 +27,7 @@ export function vetoedAgent(
   return agentsOf(agent).find(isRefused) ?? null;
 }
 
-/** The same as rules, for the origin table. One that several agents share goes to the first of them. */
+/** A file's refusals of a purpose, as rules for the origin table. Agents with the same ones share a veto. */
 export function vetoesOf(robots: RobotsTxt, agent: Agent | AllOf, purpose: Purpose): Veto[] {
   const vetoes = new Map<string, Veto>();
   // Most files refuse nobody, which one question settles.

@@ -33,7 +33,7 @@ export class Latch {
       };
       this.#wakers = (this.#wakers ?? new Set()).add(wake);
       if (ms === Number.POSITIVE_INFINITY) return;
-      // In two halves, because a busy process runs a timer before it reads an answer that has come.
+      // After a busy spell timers run before I/O. Two of them let a reply that has come be read first.
       const half = Math.min(ms / 2, MAX_TIMER_MS);
       timer = setTimeout(() => {
         timer = setTimeout(wake, Math.ceil(half));
@@ -58,7 +58,7 @@ function nextPoll(): Promise<void> {
   return sharedPoll;
 }
 
-/** Waits with a timeout, which can all be cut short. */
+/** Waits that have a timeout. `expireAll` ends them all at once, as closing a cache must. */
 export class Timeouts {
   readonly #latches = new Set<Latch>();
 
@@ -103,7 +103,7 @@ export class Queue<Item> extends Set<Item> {
 /** Whether Workers may have stopped work that began at a time, so that it will never end. */
 export const mayBeStopped = (startedAt: number): boolean => Date.now() - startedAt >= keepAliveMs;
 
-/** How often those who wait for such work should ask. Elsewhere it is never. */
+/** How often to see whether awaited work has been stopped. It is infinite except on Workers. */
 export const recheckMs = (): number => keepAliveMs / 10;
 
 /** Lets only so many pieces of work run at once, in order. With room to spare, work starts within the call. */

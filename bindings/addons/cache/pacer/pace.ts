@@ -77,7 +77,7 @@ export const IDLE: Pace = {
   waiting: NONE,
 };
 
-/** A pacer that waits and asks again leaves the pace as it is, so it cannot make another's swap fail. */
+/** The pace after an event. To ask again while waiting changes nothing, so it fails no other pacer's swap. */
 export function step(before: Pace, event: PaceEvent, settings: PacerSettings, now: number): Step {
   const gapMs = Math.min(Math.max(event.siteGapMs, settings.minDelayMs), MAX_WAIT_MS);
   const retryAt = event.retryAfterMs ? now + Math.min(event.retryAfterMs, MAX_WAIT_MS) : 0;
@@ -117,6 +117,7 @@ function close(pace: Draft, turn: number | undefined, at: number, settings: Pace
   if (settings.perOrigin === 1) pace.lastAt = Math.max(pace.lastAt, at);
 }
 
+/** Whether a turn may begin now, must wait, or is refused. */
 function answer(
   pace: Draft,
   event: PaceEvent,
@@ -127,6 +128,7 @@ function answer(
   const { id, maxDelayMs, perOrigin, pollMs } = settings;
   const isFull = pace.open.length >= perOrigin;
   const gapFrom = isFull && perOrigin === 1 ? Math.max(pace.lastAt, now) : pace.lastAt;
+  // Only the wait that the site asks for can exceed `maxDelayMs`, and not our own `minDelayMs`.
   const siteGapMs = Math.max(Math.min(event.siteGapMs, gapMs), pace.backoffMs);
   const siteReadyAt = Math.max(pace.notBefore, gapFrom + siteGapMs);
   const freeAt = Math.max(siteReadyAt, gapFrom + gapMs, pace.endedAt);

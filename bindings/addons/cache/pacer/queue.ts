@@ -8,7 +8,7 @@ import { sharesPromises } from "#runtime";
 import { SECOND_MS } from "../time.js";
 import { Latch, Queue } from "../waiting.js";
 
-/** To be wrong about a call that was only busy costs it its place, and hurries no site. */
+/** A call that is silent for so long counts as cancelled. If it was only busy, it just loses its place. */
 const CANCELLED_AFTER_MS = SECOND_MS;
 const SHOW_ALIVE_MS = CANCELLED_AFTER_MS / 4;
 
