@@ -1,4 +1,5 @@
 import { copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
+import { posix } from "node:path";
 import { defineConfig, type Options } from "tsup";
 
 export const subpaths = {
@@ -18,12 +19,11 @@ export const subpaths = {
 
 type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
-/** Leaves an import for the runtime to resolve, under another name. `{ext}` is the output's extension. */
-function external(filter: RegExp, name: string): Plugin {
+/** Leaves an import for the runtime to resolve, under another name. */
+function external(filter: RegExp, path: string): Plugin {
   return {
-    name: `external ${name}`,
+    name: `external ${path}`,
     setup(build) {
-      const path = name.replace("{ext}", build.initialOptions.outExtension?.[".js"] ?? ".js");
       build.onResolve({ filter }, () => ({ path, external: true }));
     },
   };
@@ -54,6 +54,15 @@ const shared: Options = {
 const LOADER_NOTICE =
   "/*! Includes part of @assemblyscript/loader, by the AssemblyScript authors, under Apache-2.0: see LICENSE.loader. */";
 
+/**
+ * On Node, `require` gives the engine's own file as the main entry, since a second file would add a tenth to
+ * the time to a first answer. So what only the subpaths need of it must not be listed among its keys.
+ */
+const HIDE_PRIVATE_EXPORTS = `for (const name of ["DropInFile", "Engine", "FEATURES", "LineKind", "mayHaveKey", "tokenize"])
+  Object.defineProperty(exports, name, { writable: true });`;
+
+const PLAIN_FILE = "dist/wasm/plain.cjs";
+
 const BUNDLED_IN_PAGE = ["htmlparser2", "entities", "structured-headers"];
 const BUNDLED_IN_COMMAND = ["string-width", "get-east-asian-width", "strip-ansi", "ansi-regex"];
 
@@ -62,7 +71,11 @@ function embed(simd: string, encoding: "base64" | "hex"): Plugin {
   return {
     name: "embed-wasm",
     setup(build) {
-      const plainIsApart = encoding === "base64" && build.initialOptions.format === "cjs";
+      const { outExtension, outdir = "" } = build.initialOptions;
+      const plainIsApart = encoding === "base64" && outExtension?.[".js"] === ".cjs";
+      // In the source, esbuild would wrap this call in a way that hides it from the users' bundlers.
+      const footer = `function requirePlain() { return require("./${posix.relative(outdir, PLAIN_FILE)}"); }`;
+      if (plainIsApart) build.initialOptions.footer = { js: footer };
       build.onResolve({ filter: /^embedded:/ }, ({ path }) => ({
         path: path === "embedded:simd" ? simd : "plain",
         namespace: "wasm",
@@ -70,11 +83,10 @@ function embed(simd: string, encoding: "base64" | "hex"): Plugin {
       build.onLoad({ filter: /./, namespace: "wasm" }, async ({ path }) => {
         const text =
           plainIsApart && path === "plain"
-            ? 'require("./plain.cjs")'
+            ? "requirePlain()"
             : `"${await readFile(`build/${path}.wasm`, encoding)}"`;
         return { contents: `export default () => ${text};` };
       });
-      build.onResolve({ filter: /plain\.cjs$/ }, ({ path }) => ({ path, external: true }));
     },
   };
 }
@@ -99,7 +111,11 @@ function forRuntime(
       esbuildOptions(options) {
         options.alias = { "#wasm": source };
       },
-      banner: { js: LOADER_NOTICE },
+      // Rollup exports plain values, where esbuild would add a getter to every call.
+      treeshake: true,
+      banner: ({ format }) => ({
+        js: format === "cjs" ? `${LOADER_NOTICE}\n${HIDE_PRIVATE_EXPORTS}` : LOADER_NOTICE,
+      }),
     },
     {
       ...common,
@@ -125,10 +141,10 @@ export default defineConfig([
   {
     ...shared,
     entry: { "index-node": subpaths.index },
-    format: ["esm", "cjs"],
+    format: "esm",
     treeshake: true,
     external: ["#origins-wasm"],
-    esbuildPlugins: [external(ENGINE, "./wasm/node{ext}")],
+    esbuildPlugins: [external(ENGINE, "./wasm/node.js")],
   },
   ...forRuntime("node", "node", (build) => embed(build, "base64")),
   ...forRuntime("browser", "browser", (build) => embed(build, "hex")),
@@ -152,7 +168,7 @@ export default defineConfig([
     onSuccess: async () => {
       await mkdir("dist/wasm", { recursive: true });
       const plain = await readFile("build/plain.wasm", "base64");
-      await writeFile("dist/wasm/plain.cjs", `module.exports = "${plain}";\n`);
+      await writeFile(PLAIN_FILE, `module.exports = "${plain}";\n`);
       await copyFile("build/core.wasm", "dist/wasm/core.wasm");
       await copyFile("build/simd.wasm", "dist/wasm/origins.wasm");
       await copyFile("node_modules/assemblyscript/LICENSE", "dist/LICENSE.loader");

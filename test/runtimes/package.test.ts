@@ -33,6 +33,16 @@ test("installed from a git URL, the library and the command work", async () => {
   await expectLibraryAndCommand(cwd);
 });
 
+test("`require` lists the same names as `import`, each as a plain value", async () => {
+  const program = `
+    const required = Object.entries(Object.getOwnPropertyDescriptors(require("robotstxt-wasm")));
+    const listed = required.filter(([, { enumerable }]) => enumerable);
+    import("robotstxt-wasm").then((imported) =>
+      console.log(JSON.stringify([listed.map(([name, { get }]) => (get ? "getter" : name)), Object.keys(imported)])));`;
+  const [required, imported] = JSON.parse(await run(process.execPath, ["--eval", program]));
+  expect(required.sort()).toEqual(imported);
+});
+
 test("publint passes", async () =>
   expect(await run(tool("publint"), ["run", "--strict", tarball])).not.toMatch(/Errors|Warnings/));
 

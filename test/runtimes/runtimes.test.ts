@@ -48,6 +48,7 @@ test.each([
   ["print.js", ["core", "simd"], []],
   ["print.cjs", ["core", "simd"], []],
   ["print.js", ["plain", "plain"], WITHOUT_SIMD],
+  ["print.cjs", ["plain", "plain"], WITHOUT_SIMD],
 ])(
   "all subpaths in %s share one compile, and the cache adds one: %j",
   async (file, builds, flags) => {
