@@ -30,6 +30,7 @@ const LITERAL_STAR: u32 = 1;
 const LITERAL_DOLLAR: u32 = 2;
 
 // The bytes that each way of spelling surely leaves alone.
+const KEPT_IN_REQUESTS = ByteSet.printableExcept(memory.data(SET_BYTES), " ");
 const KEPT_BY_GOOGLE = ByteSet.printableExcept(memory.data(SET_BYTES), "% ");
 const KEPT_BY_NORMALISER = ByteSet.printableExcept(memory.data(SET_BYTES), '% "<>[\\]^`{|}');
 const KEPT_IN_RFC_PATTERNS = ByteSet.printableExcept(memory.data(SET_BYTES), '% "<>[\\]^`{|}$');
@@ -103,25 +104,18 @@ export function respell(out: usize, from: usize, end: usize, kept: ByteSet, feat
   return out;
 }
 
-/** Whether a request would have to escape any of these bytes: a space, or one that is not ASCII. */
-export function hasRawByte(from: usize, end: usize): bool {
-  for (from = KEPT_BY_GOOGLE.skip(from, end); from < end; from++) {
-    if (isRaw(load<u8>(from))) return true;
-  }
-  return false;
+/** False when a request would escape none of these bytes. A raw byte is a space, or one that is not ASCII. */
+export function mayHaveRawByte(from: usize, end: usize): bool {
+  return KEPT_IN_REQUESTS.skip(from, end) < end;
 }
 
-/** Copies a path to `out` with only those bytes escaped, as `escapeTarget` does, and gives the copy's end. */
+/** Copies a path to `out` with only its raw bytes escaped, as `escapeTarget` does, and gives the copy's end. */
 export function escapeRawBytes(out: usize, from: usize, end: usize): usize {
   for (; from < end; from++) {
-    const byte = load<u8>(from);
-    out = isRaw(byte) ? writeEscape(out, byte) : Bytes.write(out, byte);
+    const byte = <u32>load<u8>(from);
+    out = byte === SPACE || byte >= FIRST_NON_ASCII ? writeEscape(out, byte) : Bytes.write(out, byte);
   }
   return out;
-}
-
-function isRaw(byte: u32): bool {
-  return byte === SPACE || byte >= FIRST_NON_ASCII;
 }
 
 /** Copies text to `out` with every escape decoded, and gives the copy's end. */

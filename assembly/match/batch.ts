@@ -89,8 +89,9 @@ export class Batch {
     const end = this.end(index);
     const isBlank = this.gap !== 0 && skipBlanks(start, end) === end;
     if (isBlank || end - start > MAX_TARGET_BYTES) return INVALID;
-    if (slashes[index] < end) path.cut(slashes[index], end, image.features);
+    if (slashes[index] < end) path.set(slashes[index], end);
     else path.find(start, end, image.features);
+    path.finish(image.features);
     return searchChain(image, path).verdict;
   }
 

@@ -37,7 +37,6 @@ export function judgeIfCanonical(
   path.start = INPUT + originLength;
   path.end = Canonical.endOf(path.start, INPUT + length);
   if (path.end === NOT_CANONICAL) return NEEDS_PARSING;
-  path.spell(image.features);
   return judgePath(image, path, explains);
 }
 

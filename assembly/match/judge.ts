@@ -2,7 +2,7 @@
 
 import { ALLOWED, DISALLOWED, ROBOTS_TXT_ALLOWED } from "../abi";
 import { answer } from "../base/answer";
-import { escapeRawBytes, hasRawByte } from "../base/escapes";
+import { escapeRawBytes, mayHaveRawByte } from "../base/escapes";
 import { heap, INPUT } from "../base/memory";
 import { Borrowing } from "../lower/borrow";
 import { Focus } from "../lower/focus";
@@ -10,7 +10,7 @@ import { CLOSED_BY_DEFAULT, HAS_ESCAPES, HAS_NEXT, Image, IS_VETO } from "../low
 import { lowerAgents } from "../lower/lower";
 import { File } from "../parse/file";
 import { Index } from "./indexes/index";
-import { Path, path, RESPELT_PATH } from "./path";
+import { findInInput, Path, path, RESPELT_PATH } from "./path";
 import { Prefilter } from "./prefilter";
 import { Search } from "./search";
 
@@ -30,7 +30,8 @@ export function judge(image: Image, length: usize, explains: bool): i32 {
 
 /** The same from only the rules that this target needs. Nothing is kept. */
 export function judgeOnce(file: File, length: usize, explains: bool): i32 {
-  path.find(INPUT, INPUT + length, file.features);
+  findInInput(length, file.features);
+  path.finish(file.features);
   const image = lowerAgents(
     file,
     file.workArea,
@@ -39,15 +40,19 @@ export function judgeOnce(file: File, length: usize, explains: bool): i32 {
   // A search may use the work area, so that must start past these rules until it is done.
   const top = heap.top;
   heap.top = image.last.end;
-  const verdict = judgePath(image, path, explains);
+  const verdict = verdictOf(searchChain(image, path), explains);
   heap.top = top;
   return verdict;
 }
 
-/** The verdict on a path. The prefilter finds no rule, so a verdict that `explains` does without it. */
+/** The verdict on a path that is not finished. The prefilter finds no rule, so a verdict that `explains` does without it. */
 export function judgePath(image: Image, path: Path, explains: bool): i32 {
   if (!explains && Prefilter.passes(image, path.start, path.end)) return ALLOWED;
-  const search = searchChain(image, path);
+  path.finish(image.features);
+  return verdictOf(searchChain(image, path), explains);
+}
+
+function verdictOf(search: Search, explains: bool): i32 {
   if (explains) explain(search);
   return search.verdict;
 }
@@ -62,7 +67,7 @@ export function searchChain(image: Image, path: Path): Search {
 function isRefusedLater(image: Image, start: usize, end: usize): bool {
   while (true) {
     // `/café` is requested as `/caf%C3%A9`, so it must not slip past a rule that is spelt that way.
-    if (image.has(HAS_ESCAPES) && hasRawByte(start, end)) {
+    if (image.has(HAS_ESCAPES) && mayHaveRawByte(start, end)) {
       if (!run(laterSearch, image, RESPELT_PATH, escapeRawBytes(RESPELT_PATH, start, end)))
         return true;
     }

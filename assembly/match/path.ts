@@ -36,32 +36,28 @@ export class Path {
     return endsScheme ? Path.findDelimiter(stop + 2, end) : stop;
   }
 
-  /** Becomes the path of a target. To supply a missing slash, it overwrites the byte before the path. */
-  find(start: usize, end: usize, features: u32): void {
+  /**
+   * Becomes the rest of a target from its path on, which is all that the prefilter needs. To supply a
+   * missing slash, it overwrites the byte before the path.
+   */
+  @inline find(start: usize, end: usize, features: u32): void {
     assert(end - start <= MAX_TARGET_BYTES, "the target is too long");
-    if (!(features & SELECTORS)) {
-      this.cut(Path.findStart(start, end), end, features);
-      return;
-    }
-    this.findSelector(start, end);
-    this.supplySlash();
+    if (features & SELECTORS) this.findSelector(start, end);
+    else this.set(Path.findStart(start, end), end);
   }
 
-  /** The same for a caller that knows what `findStart` gives. */
-  @inline cut(start: usize, end: usize, features: u32): void {
+  /** The same for a caller that knows where the path starts. */
+  @inline set(start: usize, end: usize): void {
+    if (start === end || load<u8>(start) !== SLASH) store<u8>(--start, SLASH);
     this.start = start;
-    this.end = findFragment(start, end);
-    this.supplySlash();
-    this.spell(features);
+    this.end = end;
   }
 
-  /** Puts it in the dialect's spelling. */
-  @inline spell(features: u32): void {
+  /** Drops the fragment, and takes the dialect's spelling. Call it once, before a search. */
+  finish(features: u32): void {
+    if (features & SELECTORS) return;
+    this.end = findFragment(this.start, this.end);
     if (features & NORMALISES) this.normalise(features);
-  }
-
-  @inline private supplySlash(): void {
-    if (this.start === this.end || load<u8>(this.start) !== SLASH) store<u8>(--this.start, SLASH);
   }
 
   private normalise(features: u32): void {
@@ -79,17 +75,22 @@ export class Path {
       start = RESPELT_PATH + 1;
       end = max(start, decodeEscapes(RESPELT_PATH, min(slash + 1, fragment), fragment));
     }
-    this.start = start;
-    this.end = findByte(start, end, TAB);
+    this.set(start, findByte(start, end, TAB));
   }
 }
 
 /** The path of the target that is being judged. */
 export const path = changetype<Path>(memory.data(offsetof<Path>(), 4));
 
+/** `Path#find` as a call, for the target in the input buffer. */
+export function findInInput(length: usize, features: u32): void {
+  path.find(INPUT, INPUT + length, features);
+}
+
 /** Answers with the path of the target in the input buffer. */
 export function findPath(length: usize, features: u32): void {
-  path.find(INPUT, INPUT + length, features);
+  findInInput(length, features);
+  path.finish(features);
   answer.path = path.start;
   answer.pathEnd = path.end;
 }

@@ -28,7 +28,7 @@ import {
 import { answer } from "../base/answer";
 import { HASH, PERCENT, QUESTION_MARK, SEMICOLON } from "../base/ascii";
 import { BYTE_BITS, bitsToNumber, findByte } from "../base/bytes";
-import { keptInPaths } from "../base/escapes";
+import { keptInPaths, mayHaveRawByte } from "../base/escapes";
 import { Cells, heap, Struct } from "../base/memory";
 import { Borrowing } from "../lower/borrow";
 import { ANCHORED, CLOSED_BY_DEFAULT, HAS_ESCAPES, HAS_STAR, Image, Rule } from "../lower/image";
@@ -125,7 +125,7 @@ export class Prefilter extends Struct {
 
   /** True when no floating rule can match the path, and it has no other spelling. */
   @inline passesWholePath(image: Image, slash: usize, end: usize): bool {
-    if (respellsPaths(image) && keptInPaths(image.features).skip(slash, end) < end) return false;
+    if (respellsPaths(image) && mayBeRespelt(image.features, slash, end)) return false;
     return !this.hasFloatingRules || !Index.mayMatchFloatingRule(image, slash, end);
   }
 
@@ -168,6 +168,11 @@ function addNeedle(needle: u32): void {
 /** Whether a path may be judged in another spelling than it is given in. */
 function respellsPaths(image: Image): bool {
   return ((image.features & NORMALISES) | (image.traits & HAS_ESCAPES)) !== 0;
+}
+
+function mayBeRespelt(features: u32, slash: usize, end: usize): bool {
+  if (features & NORMALISES) return keptInPaths(features).skip(slash, end) < end;
+  return mayHaveRawByte(slash, end);
 }
 
 /** A byte that every URL matching this floating rule has, or zero. */

@@ -115,10 +115,7 @@ function judgeRest(image: Image, slash: usize, end: usize, explains: bool): i32 
   end = Canonical.endOf(slash, end);
   if (!explains && image.constantVerdict !== UNKNOWN) return image.constantVerdict;
   if (end === NOT_CANONICAL) return NEEDS_PARSING;
-  if (slash === end) store<u8>(--slash, SLASH);
-  path.start = slash;
-  path.end = end;
-  path.spell(image.features);
+  path.set(slash, end);
   return inline.always(judgePath(image, path, explains));
 }
 
