@@ -113,7 +113,8 @@ export function mayHaveRawByte(from: usize, end: usize): bool {
 export function escapeRawBytes(out: usize, from: usize, end: usize): usize {
   for (; from < end; from++) {
     const byte = <u32>load<u8>(from);
-    out = byte === SPACE || byte >= FIRST_NON_ASCII ? writeEscape(out, byte) : Bytes.write(out, byte);
+    out =
+      byte === SPACE || byte >= FIRST_NON_ASCII ? writeEscape(out, byte) : Bytes.write(out, byte);
   }
   return out;
 }

@@ -1,9 +1,9 @@
 // Judges many targets a step at a time: find their ends, try the prefilter, and judge the few that it
-// stopped. Each step is one small loop over many targets, so the processor can overlap them.
+// stopped, the *suspects*. Each step is one small loop over many targets, so the processor can overlap them.
 
 import { ALLOWED, INVALID, MAX_TARGET_BYTES, TARGETS_PER_CALL, UNKNOWN } from "../abi";
 import { COLON, CR, LF, SLASH, SPACE, skipBlanks } from "../base/ascii";
-import { BYTE_BITS, Bytes, NO_BOUND, ONE_IN_EACH_BYTE, STEP, WORD } from "../base/bytes";
+import { Bytes, NO_BOUND, STEP } from "../base/bytes";
 import { Cells, INPUT, SLACK } from "../base/memory";
 import { Image } from "../lower/image";
 import { searchChain } from "./judge";
@@ -12,8 +12,6 @@ import { Prefilter } from "./prefilter";
 
 /** Line ends are found this many bytes at a time, and each of those may end a line. */
 const BLOCK_BYTES: usize = 2 * STEP;
-/** Picks out the UNKNOWN verdicts among eight: ALLOWED and DISALLOWED lack this bit. */
-const ALL_UNKNOWN: u64 = ONE_IN_EACH_BYTE * <u64>UNKNOWN;
 /** A length of origin that no next target can share, since `sharedPrefix` never gives more. */
 const NEVER_SHARED: usize = STEP;
 
@@ -21,12 +19,16 @@ const NEVER_SHARED: usize = STEP;
 export const ENDS: usize =
   memory.data(<i32>(TARGETS_PER_CALL * sizeof<u32>() + SLACK), 4) + sizeof<u32>();
 /** A byte for each target. */
-export const VERDICTS: usize = memory.data(<i32>(TARGETS_PER_CALL + WORD), 8);
+export const VERDICTS: usize = memory.data(<i32>TARGETS_PER_CALL);
 
 const ends = changetype<Cells<u32>>(ENDS);
 const verdicts = changetype<Cells<u8>>(VERDICTS);
 /** Where each path starts. An address at or past the target's end means that it was not found. */
 const slashes = changetype<Cells<usize>>(memory.data(<i32>(TARGETS_PER_CALL * sizeof<usize>()), 4));
+/** The index of each suspect. */
+const suspects = changetype<Cells<usize>>(
+  memory.data(<i32>(TARGETS_PER_CALL * sizeof<usize>()), 4),
+);
 
 /** Up to TARGETS_PER_CALL targets in the input buffer. */
 @unmanaged
@@ -70,18 +72,14 @@ export class Batch {
   }
 
   judge(image: Image): usize {
-    const count = this.count;
-    if (image.constantVerdict !== UNKNOWN) this.fill(image.constantVerdict);
-    else if (ASC_FEATURE_SIMD && image.prefilterShift !== 0) this.sift(image);
-    else this.fill(UNKNOWN);
-    store<u64>(VERDICTS + count, 0);
-    for (let first: usize = 0; first < count; first += WORD) {
-      for (let left = load<u64>(VERDICTS + first) & ALL_UNKNOWN; left !== 0; left &= left - 1) {
-        const index = first + <usize>ctz(left) / BYTE_BITS;
-        this.setVerdict(index, this.judgeOne(image, index));
-      }
+    let left: usize;
+    if (image.constantVerdict !== UNKNOWN) left = this.fill(image.constantVerdict);
+    else if (ASC_FEATURE_SIMD && image.prefilterShift !== 0) left = this.sift(image);
+    else left = this.fill(UNKNOWN);
+    for (let place: usize = 0; place < left; place++) {
+      this.setVerdict(suspects[place], this.judgeOne(image, suspects[place]));
     }
-    return count;
+    return this.count;
   }
 
   @inline private judgeOne(image: Image, index: usize): i32 {
@@ -95,30 +93,45 @@ export class Batch {
     return searchChain(image, path).verdict;
   }
 
-  /** Gives this verdict to the targets that are plainly valid, and UNKNOWN to the others. */
-  private fill(verdict: i32): void {
+  /** Gives this verdict to the targets that are plainly valid. It lists the suspects, and gives their number. */
+  private fill(verdict: i32): usize {
     const count = this.count;
+    let left: usize = 0;
     for (let index: usize = 0; index < count; index++) {
       const start = this.start(index);
       const isValid =
         <i32>(<u32>load<u8>(start) > SPACE) &
         <i32>(INPUT + ends[index] - start <= MAX_TARGET_BYTES);
       slashes[index] = NO_BOUND;
-      this.setVerdict(index, select<i32>(verdict, UNKNOWN, isValid));
+      this.setVerdict(index, verdict);
+      left = keepSuspect(left, index, isValid & <i32>(verdict !== UNKNOWN));
     }
+    return left;
   }
 
-  /** Gives ALLOWED to the targets that pass the prefilter, and UNKNOWN to the others. */
-  private sift(image: Image): void {
+  /** The same with ALLOWED, for the targets that pass the prefilter. */
+  private sift(image: Image): usize {
     const count = this.count;
     const prefilter = Prefilter.of(image);
     const shift = <u32>image.prefilterShift;
     this.findSlashes();
+    let stopped: usize = 0;
     for (let index: usize = 0; index < count; index++) {
+      verdicts[index] = <u8>ALLOWED;
+      stopped = keepSuspect(
+        stopped,
+        index,
+        prefilter.passesFirstByte(slashes[index], INPUT + ends[index]),
+      );
+    }
+    let left: usize = 0;
+    for (let place: usize = 0; place < stopped; place++) {
+      const index = suspects[place];
       const passes = prefilter.passesStart(shift, slashes[index], INPUT + ends[index]);
       verdicts[index] = <u8>(UNKNOWN - <i32>passes);
+      left = keepSuspect(left, index, passes);
     }
-    if (prefilter.needsWholePath(image)) siftWholePaths(image, count);
+    return prefilter.needsWholePath(image) ? siftWholePaths(image, count, left) : left;
   }
 
   /** A target that has no slash, or is too long, gets its end: no path that short passes the prefilter. */
@@ -157,13 +170,23 @@ export function judgeTargets(image: Image, count: usize): void {
   Batch.ofTargets(count).judge(image);
 }
 
-function siftWholePaths(image: Image, count: usize): void {
+function siftWholePaths(image: Image, count: usize, left: usize): usize {
   const prefilter = Prefilter.of(image);
   for (let index: usize = 0; index < count; index++) {
     if (verdicts[index] !== ALLOWED) continue;
-    if (!prefilter.passesWholePath(image, slashes[index], INPUT + ends[index]))
-      verdicts[index] = <u8>UNKNOWN;
+    left = keepSuspect(
+      left,
+      index,
+      prefilter.passesWholePath(image, slashes[index], INPUT + ends[index]),
+    );
   }
+  return left;
+}
+
+/** Adds a target to this many suspects, unless it is settled, and gives their new number. It takes no branch. */
+function keepSuspect(count: usize, index: usize, isSettled: i32): usize {
+  suspects[count] = index;
+  return count + 1 - <usize>isSettled;
 }
 
 /**

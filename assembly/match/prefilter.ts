@@ -48,6 +48,8 @@ const ROOT_BYTES: usize = 2;
 @unmanaged
 export class Prefilter extends Struct {
   private oneBytePrefixes: u32;
+  /** A bit for each byte, modulo 32, that follows the slash in any Disallow. */
+  private firstBytes: u32;
   private hasFloatingRules: bool;
 
   /** The image must have one. */
@@ -57,7 +59,7 @@ export class Prefilter extends Struct {
 
   /** Appends one to an indexed image that is a chain by itself, unless its rules would let no path pass. It answers with what JavaScript needs of it. */
   static add(image: Image): void {
-    answer.firstBytes = answer.needles = 0;
+    answer.needles = 0;
     const count = image.ruleCount;
     if (image.has(CLOSED_BY_DEFAULT) || count > MAX_RULES || image.features & SELECTORS) return;
     // About a cell for each rule: twice as many would stop only 1% fewer real URLs.
@@ -88,13 +90,14 @@ export class Prefilter extends Struct {
         return;
       }
     }
+    prefilter.firstBytes |= prefilter.oneBytePrefixes;
     image.end = end;
     image.prefilterShift = <u8>shift;
     if (answer.needles === USELESS_FOR_STRINGS) return;
     answer.cellsOffset = prefilter.cells(shift).address - image.address;
     answer.cellShift = shift;
     answer.oneBytePrefixes = prefilter.oneBytePrefixes;
-    answer.firstBytes |= prefilter.oneBytePrefixes;
+    answer.firstBytes = prefilter.firstBytes;
   }
 
   /** True when the image surely allows the path. */
@@ -103,6 +106,11 @@ export class Prefilter extends Struct {
     const prefilter = Prefilter.of(image);
     if (!prefilter.passesStart(image.prefilterShift, slash, end)) return false;
     return !prefilter.needsWholePath(image) || prefilter.passesWholePath(image, slash, end);
+  }
+
+  /** `passesStart` by the byte after the slash alone, which is enough for most paths. */
+  @inline passesFirstByte(slash: usize, end: usize): bool {
+    return (~(this.firstBytes >> load<u32>(slash, 1)) & <u32>(slash + ROOT_BYTES < end)) !== 0;
   }
 
   /** True when no Disallow's prefix starts the path. It takes no branch. */
@@ -138,7 +146,7 @@ export class Prefilter extends Struct {
     // `https://h?a/b` has the path `/?a/b`, but JavaScript sees only `/b`. A needle stops such a URL.
     const initial = <u32>load<u8>(slash, 1);
     if (initial === QUESTION_MARK || initial === SEMICOLON) addNeedle(initial);
-    answer.firstBytes |= 1 << initial;
+    this.firstBytes |= 1 << initial;
     if (length === 0) answer.needles = USELESS_FOR_STRINGS;
     if (length <= 1) {
       this.oneBytePrefixes |= 1 << initial;
