@@ -1,4 +1,6 @@
+import type { Dialect } from "../../core/types.js";
 import { LineKind } from "../../engine/index.js";
+import { nameIn } from "../directives/agent-name.js";
 
 /** Offsets into what the caller passed: UTF-16 units of a string, or bytes. */
 export interface Span {
@@ -43,6 +45,10 @@ export function hasComment({ rest }: Line): boolean {
   return rest.text.startsWith("#");
 }
 
+export function isRule({ kind }: Line): boolean {
+  return kind === LineKind.Allow || kind === LineKind.Disallow;
+}
+
 /** The tokenizer takes Host for any other extension. */
 export function isHost({ key }: Line): boolean {
   return /^host$/i.test(key.text);
@@ -59,8 +65,11 @@ export function spanOfValue({ value, content }: Line): Span {
   return isEmpty(value) ? content : value;
 }
 
-/** The little that is kept of a line until its group or the file has been read. */
-export interface Mention extends LineStart {
-  readonly content: Span;
-  readonly value: string;
+/** The name that a crawler takes from a User-agent value, in lower case. */
+export function agentNameOf(value: string, dialect: Dialect = "google"): string {
+  return nameIn(value, dialect).toLowerCase();
+}
+
+export function startsAsPath(pattern: string): boolean {
+  return pattern[0] === "/" || pattern[0] === "*";
 }

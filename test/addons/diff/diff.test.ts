@@ -193,6 +193,13 @@ describe.each([
     }
   });
 
+  test("one agent is compared in full among more groups than all can be", () => {
+    const edit = ["a", "b"].map((path) =>
+      lines(50_000, (index) => `User-agent: ${nameOf(index)}\nDisallow: /${path}`),
+    );
+    expect(compare(...edit, { agent: nameOf(5) })).toMatchObject({ complete: true });
+  });
+
   test("at the limit of work it says so, and keeps what it has found", () => {
     const before = forAll(lines(1000, (index) => `Disallow: /*a${index}*b`));
     const after = `${before}\n${lines(1000, (index) => `Allow: /*cc${index}*dd`)}`;

@@ -105,6 +105,19 @@ test("a signal in each of 1,000 groups is compared in full, and 100,000 paths re
   expect(diff(parse(""), paths, { purpose }).complete).toBe(false);
 });
 
+test("a new training group is compared in full beside 3,000 unedited signals", () => {
+  const signals = Array.from(
+    { length: 3000 },
+    (_, n) => `Content-Usage: /*${n}x train-ai=${"ny"[n % 2]}`,
+  );
+  const before = forAll(...signals, "Allow: /");
+  const after = `${before}\n${GROUP}\nDisallow: /q`;
+  expect(diff(parse(before), parse(after), { purpose })).toMatchObject({
+    changes: [{ path: "/q" }],
+    complete: true,
+  });
+});
+
 test("another purpose is a TypeError", () => {
   expect(() => diff(parse(""), parse(""), { purpose: "ads" })).toThrow(
     /purpose must be "ai-training" or "ai-input" or "search"/,

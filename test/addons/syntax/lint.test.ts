@@ -371,6 +371,12 @@ test.each([
   expect(lint(forAll(`Disallow: ${value}`))[0].message).toContain(`${advice}.`);
 });
 
+test.each(["\u200b", "<br>"])("a false hyphen in a name is an error, even before %j", (end) => {
+  expect(lint(`User-agent: Google\u2011Extended${end}`)).toContainEqual(
+    expect.objectContaining({ severity: "error", fix: `Google-Extended${end}` }),
+  );
+});
+
 test("a mistaken name is told the real ones", () => {
   const messageFor = (name) =>
     lint(`User-agent: ${name}`).find(({ code }) => code === "unknown-crawler")?.message;

@@ -6,22 +6,26 @@ import { MAX_LINE_BYTES } from "../../../core/constants.js";
 import { delaySeconds } from "../../../core/delay.js";
 import { LineKind } from "../../../engine/index.js";
 import { STAR } from "../../directives/agent-name.js";
+import { isSiteWide } from "../../directives/every-path.js";
 import { remembered } from "../../directives/memo.js";
-import { isEmpty, type Line } from "../line.js";
+import { agentNameOf, isEmpty, isRule, type Line } from "../line.js";
 import { isError, type Proposal } from "../lint/findings.js";
-import { agentNameOf, endsRun, isRule, matchesRoot } from "../lint/roles.js";
+import { endsRun } from "../lint/groups.js";
 import { lintLine } from "../lint/single-line.js";
 import { isGoogleOnlyKey, KEY_OF_KIND } from "../lint/spelling.js";
 import { Source } from "../source.js";
 
-export const SOME_PAGE = "/page";
+const SOME_PAGE = "/page";
 const IGNORED = "Ignored:";
+/** A User-agent line that is commented out. */
+export const SWITCHED_OFF = "# User-agent:";
 
 /** What the outline keeps of a line. */
 export interface Reading {
   readonly role: "agent" | "rule" | "other";
   readonly text: string;
   readonly value: string;
+  readonly matchesRoot: boolean;
   readonly hasError: boolean;
 }
 
@@ -30,9 +34,11 @@ export interface Entry {
   readonly number: number;
   readonly now: Reading;
   readonly fixed: Reading;
-  /** As its author surely meant it: fixed, unless the fix is a guess. */
-  readonly meant: Reading;
   readonly proposals: Proposal[];
+  /** Its fix is a guess, so the line may be meant as it is now. */
+  readonly isGuess: boolean;
+  /** It has an error that no sure fix mends. */
+  readonly isBroken: boolean;
   /** A blank line, a comment or an unknown key stands right above it. */
   readonly isSetApart: boolean;
   /** For a rule: only sound rules stand between it and a User-agent line, so it is clear whose it is. */
@@ -40,6 +46,8 @@ export interface Entry {
   /** Its group as a reader sees it: the lines below some User-agent lines, up to the next. */
   readonly body: Entry[];
 }
+
+export const isAgent = ({ fixed }: Entry): boolean => fixed.role === "agent";
 
 /** A fix that is wrong even for its own line goes to `withheld`, with the reason. */
 export function outlineOf(
@@ -59,41 +67,39 @@ export function outlineOf(
     const [change, second] = fixes.filter(([, { text }]) => text !== now.text).reverse();
     if (second) withheld.set(second[0], "the other fix on this line must be made first");
     const [proposal, fixed = now] = change ?? fixes[0] ?? [];
-    const meant = proposal?.isGuess ? now : fixed;
-    if (now.text === IGNORED && !change && !meant.hasError) continue;
+    const isGuess = proposal?.isGuess === true;
+    const isBroken = (isGuess ? now : fixed).hasError;
+    if (now.text === IGNORED && !change && !isBroken) continue;
 
     const above = last?.number === line.number - 1 ? last : undefined;
-    const [isAgent, isBelowAgent] = [fixed.role === "agent", above?.fixed.role === "agent"];
-    const isOwn =
-      fixed.role === "rule" && !meant.hasError && (isBelowAgent || above?.isOwn === true);
-    const body = last === undefined || (isAgent && !isBelowAgent) ? [] : last.body;
-    last = {
-      number: line.number,
-      now,
-      fixed,
-      meant,
-      proposals: [],
-      isSetApart: !above,
-      isOwn,
-      body,
-    };
-    if (isAgent && kindsInGroup.size > 0) kindsInGroup.clear();
-    const kind = `${now.text}\n${fixed.text}\n${meant === fixed} ${meant.hasError} ${isOwn}`;
-    const entry = isAgent ? last : remembered(kindsInGroup, kind, () => last as Entry);
+    const isBelowAgent = above !== undefined && isAgent(above);
+    const isOwn = fixed.role === "rule" && !isBroken && (isBelowAgent || above?.isOwn === true);
+    const body = last === undefined || (fixed.role === "agent" && !isBelowAgent) ? [] : last.body;
+    const { number } = line;
+    const isSetApart = above === undefined;
+    last = { number, now, fixed, proposals: [], isGuess, isBroken, isSetApart, isOwn, body };
+    // Lines of one group that read alike share an entry, and so are fixed or withheld together.
+    const entry = isAgent(last) ? last : firstOfKind(last, kindsInGroup);
     if (entry === last) entries.push(entry);
-    if (entry === last && !isAgent) body.push(entry);
+    if (isAgent(entry) && kindsInGroup.size > 0) kindsInGroup.clear();
     if (change) entry.proposals.push(change[0]);
   }
   return entries;
 }
 
+function firstOfKind(entry: Entry, kinds: Map<string, Entry>): Entry {
+  const { now, fixed, isGuess, isBroken, isOwn, body } = entry;
+  return remembered(kinds, `${now.text}\n${fixed.text}\n${isGuess} ${isBroken} ${isOwn}`, () => {
+    body.push(entry);
+    return entry;
+  });
+}
+
 export function textOf(entries: readonly Entry[], fixed: ReadonlySet<Entry>): string {
-  return entries
-    .map(
-      (entry) =>
-        `${entry.isSetApart ? "\n" : ""}${entry[fixed.has(entry) ? "fixed" : "now"].text}\n`,
-    )
-    .join("");
+  let text = "";
+  for (const entry of entries)
+    text += `${entry.isSetApart ? "\n" : ""}${(fixed.has(entry) ? entry.fixed : entry.now).text}\n`;
+  return text;
 }
 
 /**
@@ -126,16 +132,24 @@ export function excerptsOf(entries: readonly Entry[]): (fixes: readonly Entry[])
 }
 
 function readingOf(line: Line, hasError: boolean): Reading {
-  const { kind, key } = line;
+  const { kind, key, value: written, rest } = line;
   if (kind !== LineKind.UserAgent && !isRule(line)) {
-    const text = endsRun(line) ? `Crawl-delay: ${delaySeconds(line.value.text)}` : IGNORED;
-    return { role: "other", text, value: "", hasError };
+    const ignored = /^#+\s*user-agent\s*:/i.test(rest.text) ? SWITCHED_OFF : IGNORED;
+    const text = endsRun(line) ? `Crawl-delay: ${delaySeconds(written.text)}` : ignored;
+    return { role: "other", text, value: "", matchesRoot: false, hasError };
   }
-  const pattern = isEmpty(line.value) || matchesRoot(line) ? line.value.text : SOME_PAGE;
-  const value = isRule(line) ? pattern : agentNameOf(line.value.text, "rfc9309");
+  const matchesRoot = isRule(line) && isAboutRoot(line);
+  const pattern = isEmpty(written) || matchesRoot ? written.text : SOME_PAGE;
+  const value = isRule(line) ? pattern : agentNameOf(written.text, "rfc9309");
   // A key that only Google reads stays one, as "Disallows".
   const text = `${KEY_OF_KIND[kind]}${isGoogleOnlyKey(key.text) ? "s" : ""}: ${value}`;
-  return { role: isRule(line) ? "rule" : "agent", text, value, hasError };
+  return { role: isRule(line) ? "rule" : "agent", text, value, matchesRoot, hasError };
+}
+
+/** Whether a rule matches the path "/". Google lets `Allow: /index.html` do so too. */
+function isAboutRoot({ kind, value: { text } }: Line): boolean {
+  if (isSiteWide(text) || /^\**\/\$$/.test(text)) return true;
+  return kind === LineKind.Allow && /^\**\/index\.htm[^/]*$/.test(text);
 }
 
 /** Each line's number, with its fixes and what each makes of it. */

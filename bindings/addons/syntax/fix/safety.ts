@@ -10,12 +10,12 @@ import { EVERY_PATH } from "../../diff/templates.js";
 import { MAX_STEPS, STEPS, Work } from "../../diff/work.js";
 import { STAR } from "../../directives/agent-name.js";
 import { remembered } from "../../directives/memo.js";
-import { isError, type Proposal } from "../lint/findings.js";
+import { agentNameOf } from "../line.js";
+import type { Proposal } from "../lint/findings.js";
 import { lintFusion } from "../lint/fusion.js";
 import { GroupReader } from "../lint/groups.js";
-import { agentNameOf } from "../lint/roles.js";
 import { Source } from "../source.js";
-import { type Entry, excerptsOf, outlineOf, type Reading, SOME_PAGE, textOf } from "./outline.js";
+import { type Entry, excerptsOf, isAgent, outlineOf, SWITCHED_OFF, textOf } from "./outline.js";
 
 // The reasons for withholding a fix, worded to follow "because".
 const CLOSES = "it could close the whole site to crawlers";
@@ -31,11 +31,8 @@ const MAX_OFFERED_TOGETHER = 6;
 const STEPS_TO_TRY_LINE = 600;
 const TRIES_PER_LINE = 40;
 
-const isGuess = ({ meant, fixed }: Entry): boolean => meant !== fixed;
-const isAgent = ({ fixed }: Entry): boolean => fixed.role === "agent";
-const isBroken = ({ meant }: Entry): boolean => meant.hasError;
-const refuses = ({ text, value }: Reading): boolean => text.startsWith("Disallow") && value !== "";
-const closesRoot = (reading: Reading): boolean => refuses(reading) && reading.value !== SOME_PAGE;
+const refuses = ({ fixed }: Entry): boolean => fixed.text.startsWith("Disallow") && !!fixed.value;
+const closesRoot = (line: Entry): boolean => line.fixed.matchesRoot && refuses(line);
 
 /**
  * The proposals that must not be applied, each with the reason.
@@ -49,12 +46,13 @@ export function findUnsafeFixes(
   applied: "any" | "all",
 ): Map<Proposal, string> {
   const withheld = new Map<Proposal, string>();
-  const entries = proposals.length > 0 ? outlineOf(source, proposals, brokenLines, withheld) : [];
+  if (proposals.length === 0) return withheld;
+  const entries = outlineOf(source, proposals, brokenLines, withheld);
   const fixes = entries.filter((entry) => entry.proposals.length > 0);
-  const reasons = new Map(fixes.map((fix) => [fix, dangerInOwnGroup(fix)]));
-  const faulty = entries.find((line) => isBroken(line) || isStrayClosure(line));
+  // A fix stays in this map until a trial shows it to be safe.
+  const reasons = new Map(fixes.map((fix) => [fix, dangerInOwnGroup(fix) ?? TOO_MANY]));
+  const doubtful = entries.find(isDoubtful);
   const unreadAgents = fixes.filter((fix) => isAgent(fix) && fix.now.hasError);
-  const accepted = new Set<Entry>();
   const excerptFor = excerptsOf(entries);
   // `lint` may run at every keystroke, so only `applyFixes` gets more work for a larger file.
   const extraTries = applied === "all" ? entries.length * TRIES_PER_LINE : 0;
@@ -62,56 +60,55 @@ export function findUnsafeFixes(
 
   /** Accepts the batch if it is safe on top of the fixes so far, and else tries its halves. */
   function tryBatch(batch: Entry[]): void {
-    if (batch.length === 0) return;
     const excerpt = excerptFor(batch);
-    const earlier = excerpt.filter((entry) => accepted.has(entry));
+    const earlier = excerpt.filter((entry) => entry.proposals.length > 0 && !reasons.has(entry));
     work.spend(STEPS.readLine * excerpt.length);
     if (applied === "any" && earlier.length >= MAX_OFFERED_TOGETHER) return;
     let danger: string | undefined;
-    for (const made of applied === "any" ? choicesOf(earlier) : [earlier]) {
+    for (const made of applied === "any" ? subsetsOf(earlier) : [earlier]) {
       work.spend(STEPS_TO_TRY_LINE * excerpt.length);
       const [before, after] = [new Set(made), new Set([...made, ...batch])];
-      const unclear = faulty ?? unreadAgents.find((fix) => !after.has(fix));
-      const trial = { batch, excerpt, before, after, unclear, work };
+      const unclear = doubtful ?? unreadAgents.find((fix) => !after.has(fix));
+      const texts = [textOf(excerpt, before), textOf(excerpt, after)] as const;
+      const trial = { batch, excerpt, texts, made: after, unclear, work };
       danger =
         dangerToGroups(trial) ??
         dangerToVerdicts(trial, "google") ??
         dangerToVerdicts(trial, "rfc9309");
       if (danger !== undefined) break;
     }
-    if (danger === undefined) for (const fix of batch) accepted.add(fix);
+    if (danger === undefined) for (const fix of batch) reasons.delete(fix);
     else if (batch.length === 1) reasons.set(batch[0] as Entry, danger);
     else [batch.slice(0, batch.length / 2), batch.slice(batch.length / 2)].forEach(tryBatch);
   }
-  const rest = fixes.filter((fix) => reasons.get(fix) === undefined);
-  const sureThenGuessed = [rest.filter((fix) => !isGuess(fix)), rest.filter(isGuess)];
-  work.attempt(() =>
-    (applied === "any" ? rest.map((fix) => [fix]) : sureThenGuessed).forEach(tryBatch),
-  );
-  for (const fix of fixes.filter((each) => !accepted.has(each)))
-    for (const proposal of fix.proposals) withheld.set(proposal, reasons.get(fix) ?? TOO_MANY);
+  const untried = fixes.filter((fix) => reasons.get(fix) === TOO_MANY);
+  const batches =
+    applied === "any"
+      ? untried.map((fix) => [fix])
+      : [untried.filter((fix) => !fix.isGuess), untried.filter((fix) => fix.isGuess)];
+  work.attempt(() => batches.filter((batch) => batch.length > 0).forEach(tryBatch));
+  for (const [fix, reason] of reasons)
+    for (const proposal of fix.proposals) withheld.set(proposal, reason);
   return withheld;
 }
 
-/** Every subset. */
-function choicesOf(fixes: Entry[]): Entry[][] {
-  const choices: Entry[][] = [[]];
-  for (const fix of fixes) choices.push(...choices.map((choice) => [...choice, fix]));
-  return choices;
+function subsetsOf(fixes: Entry[]): Entry[][] {
+  const subsets: Entry[][] = [[]];
+  for (const fix of fixes) subsets.push(...subsets.map((subset) => [...subset, fix]));
+  return subsets;
 }
 
-/** A "Disallow: /" that stands apart from the lines above it may have lost its User-agent line. */
-function isStrayClosure({ meant, body, isOwn, isSetApart }: Entry): boolean {
-  if (isOwn || !closesRoot(meant)) return false;
-  return isSetApart || body.find((line) => line.meant.role === "rule")?.meant !== meant;
+/** Whether the line hints at a crawler whose name or rule was lost, and which an opening would let in. */
+function isDoubtful({ isBroken, isOwn, fixed }: Entry): boolean {
+  return isBroken || (fixed.matchesRoot && !isOwn) || fixed.text === SWITCHED_OFF;
 }
 
 /** A fix that closes on a guess, or leaves an agent only broken rules, needs no trial. */
 function dangerInOwnGroup(fix: Entry): string | undefined {
-  if (closesRoot(fix.fixed) && (isGuess(fix) || !fix.isOwn)) return CLOSES;
+  if (closesRoot(fix) && (fix.isGuess || !fix.isOwn)) return CLOSES;
   // A crawler that gets a group of its own stops following the star group.
-  const broken = isAgent(fix) && fix.fixed.value !== STAR && fix.body.find(isBroken);
-  return broken && fix.body.every((line) => isBroken(line) || !refuses(line.meant))
+  const broken = isAgent(fix) && fix.fixed.value !== STAR && fix.body.find((line) => line.isBroken);
+  return broken && fix.body.every((line) => line.isBroken || !refuses(line))
     ? mendFirst(broken)
     : undefined;
 }
@@ -120,22 +117,22 @@ interface Trial {
   /** The fixes on trial, and the lines that they can affect. */
   readonly batch: Entry[];
   readonly excerpt: Entry[];
-  /** The fixes that are made in each of the two copies. They differ by the batch. */
-  readonly before: Set<Entry>;
-  readonly after: Set<Entry>;
-  /** A line anywhere in the file that is still wrong, and so may be meant to keep some crawler out. */
+  /** The excerpt without the batch and with it, and all the fixes that the second one has. */
+  readonly texts: readonly [before: string, after: string];
+  readonly made: Set<Entry>;
+  /** A line anywhere in the file that may be meant to keep some crawler out, and does not. */
   readonly unclear: Entry | undefined;
   readonly work: Work;
 }
 
-function dangerToGroups({ batch, excerpt, before, after }: Trial): string | undefined {
-  const known = groupFaultsOf(textOf(excerpt, before));
-  for (const [place, danger] of groupFaultsOf(textOf(excerpt, after)))
-    if (!known.has(place)) return danger;
+function dangerToGroups({ batch, excerpt, texts, made }: Trial): string | undefined {
+  const faults = [...groupFaultsOf(texts[1])];
+  const known = faults.length > 0 ? groupFaultsOf(texts[0]) : undefined;
+  for (const [place, danger] of faults) if (!known?.has(place)) return danger;
   // Only a rule ends a group, so an agent whose rules are all still faulty would join the next one.
   for (const { body } of batch.filter(isAgent)) {
     const broken = body.find(({ now }) => now.hasError);
-    const hasRule = body.some((line) => (after.has(line) ? line.fixed : line.now).role === "rule");
+    const hasRule = body.some((line) => (made.has(line) ? line.fixed : line.now).role === "rule");
     if (broken && !hasRule && body !== excerpt.at(-1)?.body) return mendFirst(broken);
   }
   return undefined;
@@ -146,19 +143,18 @@ function groupFaultsOf(text: string): Map<string, string> {
   const faults = new Map<string, string>();
   const reader = new GroupReader();
   for (const line of new Source(text, Infinity).lines())
-    if (reader.read(line).some(isError))
+    if (reader.read(line)?.severity === "error")
       faults.set(`${line.number}`, "the rule would stand in no group");
-  for (const fused of reader.finish().map(lintFusion))
+  for (const fused of reader.groups.map(lintFusion))
     if (fused) faults.set(`${fused.severity} ${fused.line.number}`, FUSES);
   return faults;
 }
 
 function dangerToVerdicts(trial: Trial, dialect: Dialect): string | undefined {
-  const { excerpt, work } = trial;
-  const read = (lines: Entry[], fixed: Set<Entry>) => parse(textOf(lines, fixed), { dialect });
-  const before = new Roster(fileOf(read(excerpt, trial.before)), work);
-  const after = new Roster(fileOf(read(excerpt, trial.after)), work);
-  const restsOnGuess = trial.batch.some(isGuess);
+  const { batch, excerpt, texts, made, unclear, work } = trial;
+  const before = new Roster(fileOf(parse(texts[0], { dialect })), work);
+  const after = new Roster(fileOf(parse(texts[1], { dialect })), work);
+  const restsOnGuess = batch.some(({ isGuess }) => isGuess);
   const linesOf = new Map<string, Entry[]>(before.names.map((name) => [name, []]));
   for (const line of excerpt.filter(isAgent))
     remembered(linesOf, agentNameOf(line.fixed.value, dialect), () => []).push(line);
@@ -172,11 +168,12 @@ function dangerToVerdicts(trial: Trial, dialect: Dialect): string | undefined {
       const body = lines.flatMap((line) => line.body);
       work.spend(STEPS_TO_TRY_LINE * body.length);
       const closesItself = (line: Entry): boolean =>
-        !allowed(read([line, ...ownRulesOf(line)], trial.after), name, path);
+        !allowed(parse(textOf([line, ...ownRulesOf(line)], made), { dialect }), name, path);
       if (!isOpen && (name === STAR || !lines.some(closesItself))) return CLOSES;
       // A name with no line is one that the fix did away with, as "Google" for a false hyphen.
       if (!isOpen || lines.length === 0) continue;
-      if (trial.unclear) return `${OPENS}: mend line ${trial.unclear.number} first`;
+      if (unclear?.now.hasError) return `${OPENS}: mend line ${unclear.number} first`;
+      if (unclear) return `${OPENS}: it is unclear whom line ${unclear.number} is for`;
       if (!isMeantToCrawl(name, body, path)) return OPENS;
     }
   }
@@ -187,15 +184,11 @@ function ownRulesOf({ number, body }: Entry): Entry[] {
   return body[0]?.number === number + 1 ? body.filter(({ isOwn }) => isOwn) : [];
 }
 
-/** Whether the lines below an agent's name let it in. Any refusal there counts, but only its own Allow. */
+/** Whether the lines below an agent's name, once they are all fixed, let it fetch the path. */
 function isMeantToCrawl(name: string, body: Entry[], path: string): boolean {
-  const rules = body.filter(({ meant }) => meant.role === "rule");
-  const counted = rules
-    .filter(({ meant, isOwn }) => isOwn || refuses(meant))
-    .map(({ meant }) => meant.text);
   // A crawler that has only "Disallow:", or only Allows of single pages, may have lost a "Disallow: /".
-  const isStated = rules.some(
-    ({ meant }) => name === STAR || refuses(meant) || ![SOME_PAGE, ""].includes(meant.value),
+  const isStated = body.some((line) =>
+    name === STAR ? line.fixed.role === "rule" : refuses(line) || line.fixed.matchesRoot,
   );
-  return isStated && allowed(parse(["User-agent: *", ...counted].join("\n")), name, path);
+  return isStated && allowed(parse(`User-agent: *\n${textOf(body, new Set(body))}`), name, path);
 }

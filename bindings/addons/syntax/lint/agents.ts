@@ -1,11 +1,10 @@
 // The names in User-agent lines.
 
 import { crawlersMeantBy } from "../../crawlers/find.js";
-import type { Line } from "../line.js";
+import { agentNameOf, type Line } from "../line.js";
 import { type Fault, fault, quote } from "./findings.js";
-import type { AgentLine } from "./groups.js";
+import type { Group } from "./groups.js";
 import { FALSE_HYPHEN, nameOfCharacter, withTrueHyphens } from "./invisible.js";
-import { agentNameOf } from "./roles.js";
 import { lintTrainingToken } from "./signals.js";
 
 const VERSION_OR_STAR = /^(?:\*|\/[\dv*][\w.*]*|\/| v?\d+\.[\d.]+)$/i;
@@ -18,7 +17,7 @@ export function lintAgent(line: Line): Fault | undefined {
     const message = 'This line names no crawler. For all crawlers, write "*".';
     return fault("error", "empty-agent", line, line.content, message);
   }
-  return lintBreakInName(line) ?? lintTrainingToken(line) ?? lintCutName(line);
+  return lintTrainingToken(line) ?? lintCutName(line);
 }
 
 function lintCutName(line: Line): Fault | undefined {
@@ -36,7 +35,7 @@ function lintCutName(line: Line): Fault | undefined {
   return fault(isList ? "warning" : "info", "agent-cut-short", line, line.value, message);
 }
 
-function lintBreakInName(line: Line): Fault | undefined {
+export function lintBreakInName(line: Line): Fault | undefined {
   const { text } = line.value;
   const character = BREAK_IN_NAME.exec(text)?.[1];
   if (character === undefined) return undefined;
@@ -47,7 +46,8 @@ function lintBreakInName(line: Line): Fault | undefined {
 }
 
 /** Finds names such as ChatGPT, which no crawler answers to, in a file that lacks the real ones. */
-export function* lintUnknownCrawlers(agents: readonly AgentLine[]): Generator<Fault> {
+export function* lintUnknownCrawlers(groups: readonly Group[]): Generator<Fault> {
+  const agents = groups.flatMap((group) => group.agents);
   const tokens = new Set(agents.map(({ name }) => name));
   for (const agent of agents) {
     const meant = crawlersMeantBy(agent.value.replace(/[/*].*/s, ""));

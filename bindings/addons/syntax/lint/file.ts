@@ -1,4 +1,4 @@
-import { MAX_LINE_BYTES, SURELY_READ_BYTES } from "../../../core/constants.js";
+import { MAX_LINE_BYTES } from "../../../core/constants.js";
 import { decode } from "../../../core/text.js";
 import { parse } from "../../../engine/index.js";
 import { hasComment, isEmpty, type Line, wholeOf } from "../line.js";
@@ -45,60 +45,45 @@ export function lintFileKind(source: Source): Fault | undefined {
   return onFirstLine("html-page", `This is a web page, not a robots.txt file. ${effect}`);
 }
 
-/** Finds lines that are too long, and the first line of each fault that is the whole file's. */
-export class FileLinter {
-  private readonly isAllUtf8: boolean;
-  private hasPage = false;
-  private invalidLine: Line | undefined;
-  private invalidValue: Line | undefined;
-  private pastSafeSize: Line | undefined;
+export function lintLongLine(line: Line): Fault | undefined {
+  const { rest, byteStart, byteEnd } = line;
+  if (byteEnd - byteStart <= MAX_LINE_BYTES || isEmpty(rest) || hasComment(line)) return undefined;
+  const message = `Crawlers ignore all of a line after its first ${MAX_LINE_BYTES} bytes.`;
+  return fault("error", "line-too-long", line, rest, message);
+}
 
-  constructor(private readonly source: Source) {
-    this.isAllUtf8 = typeof source.body === "string" || isUtf8(source.bytes);
-  }
+export function lintPageStart(line: Line): Fault | undefined {
+  if (!PAGE_START.test(line.key.text)) return undefined;
+  const message =
+    "A web page starts here. Some crawlers refuse such a file, and others skip the page's lines. Serve the rules alone.";
+  return fault("error", "html-page", line, line.content, message);
+}
 
-  read(line: Line): Fault[] {
-    const { key, value, rest, byteStart, byteEnd } = line;
-    if (byteEnd > SURELY_READ_BYTES) this.pastSafeSize ??= line;
-    const isInValue = !this.isAllUtf8 && value.text.includes(REPLACEMENT_CHARACTER);
-    const mayBeFirst = !this.isAllUtf8 && !(isInValue ? this.invalidValue : this.invalidLine);
-    if (mayBeFirst && !isUtf8(this.source.bytes.subarray(byteStart, byteEnd))) {
-      this.invalidLine ??= line;
-      if (isInValue) this.invalidValue = line;
-    }
-    const faults: Fault[] = [];
-    if (byteEnd - byteStart > MAX_LINE_BYTES && !isEmpty(rest) && !hasComment(line)) {
-      const message = `Crawlers ignore all of a line after its first ${MAX_LINE_BYTES} bytes.`;
-      faults.push(fault("error", "line-too-long", line, rest, message));
-    }
-    if (!this.hasPage && PAGE_START.test(key.text)) {
-      this.hasPage = true;
-      const message =
-        "A web page starts here. Some crawlers refuse such a file, and others skip the page's lines. Serve the rules alone.";
-      faults.push(fault("error", "html-page", line, line.content, message));
-    }
-    return faults;
+/** The finding is on the first value that is affected, if any is, since a comment does no harm. */
+export function lintEncoding(source: Source): Fault | undefined {
+  if (typeof source.body === "string" || isUtf8(source.bytes)) return undefined;
+  let first: Line | undefined;
+  for (const line of source.lines()) {
+    const isInValue = line.value.text.includes(REPLACEMENT_CHARACTER);
+    if (first !== undefined && !isInValue) continue;
+    if (isUtf8(source.bytes.subarray(line.byteStart, line.byteEnd))) continue;
+    const message =
+      "These bytes are not UTF-8. Crawlers take them as they are, so they will not match a URL that spells the same letters in UTF-8. Save the file as UTF-8.";
+    if (isInValue) return fault("warning", "not-utf8", line, line.value, message);
+    first = line;
   }
+  const message = "These bytes are not UTF-8, though no rule is affected.";
+  return first && fault("info", "not-utf8", first, wholeOf(first), message);
+}
 
-  *finish(): Generator<Fault> {
-    const { invalidValue, invalidLine, pastSafeSize } = this;
-    // The finding is on a value if any is affected, since a comment does no harm.
-    if (invalidValue !== undefined) {
-      const message =
-        "These bytes are not UTF-8. Crawlers take them as they are, so they will not match a URL that spells the same letters in UTF-8. Save the file as UTF-8.";
-      yield fault("warning", "not-utf8", invalidValue, invalidValue.value, message);
-    } else if (invalidLine !== undefined) {
-      const message = "These bytes are not UTF-8, though no rule is affected.";
-      yield fault("info", "not-utf8", invalidLine, wholeOf(invalidLine), message);
-    }
-    const { unread } = this.source;
-    const line = pastSafeSize ?? unread;
-    if (line === undefined) return;
-    const span = pastSafeSize ? wholeOf(pastSafeSize) : { start: line.start, end: line.start };
-    const unlinted = unread && ` Nothing from line ${unread.number} on, past 4 MiB, was checked.`;
-    const message = `Crawlers may stop at 500 KiB, and so ignore this line and all after it.${unlinted ?? ""}`;
-    yield fault("warning", "file-too-large", line, span, message);
-  }
+/** `firstPast` is the first line that ends past 500 KiB, among those that were read. */
+export function lintSize({ unread }: Source, firstPast: Line | undefined): Fault | undefined {
+  const line = firstPast ?? unread;
+  if (line === undefined) return undefined;
+  const span = firstPast ? wholeOf(firstPast) : { start: line.start, end: line.start };
+  const unlinted = unread && ` Nothing from line ${unread.number} on, past 4 MiB, was checked.`;
+  const message = `Crawlers may stop at 500 KiB, and so ignore this line and all after it.${unlinted ?? ""}`;
+  return fault("warning", "file-too-large", line, span, message);
 }
 
 function isUtf8(bytes: Uint8Array): boolean {

@@ -69,15 +69,18 @@ const MAX_PER_CODE = 1000;
 export class Findings {
   private readonly tallies = new Map<LintCode, Tally>();
 
-  add(faults: Iterable<Fault>): void {
-    for (const found of faults) {
-      const { listed, omitted } = remembered(this.tallies, found.code, newTally);
-      // Faults of groups are found after those of lines, so one may belong before some others.
-      const index = listed.findLastIndex(({ span }) => span.start <= found.span.start) + 1;
-      if (index < MAX_PER_CODE) listed.splice(index, 0, found);
-      else omitted[found.severity]++;
-      if (listed.length > MAX_PER_CODE) omitted[(listed.pop() as Fault).severity]++;
-    }
+  add(found: Fault | undefined): void {
+    if (found === undefined) return;
+    const { listed, omitted } = remembered(this.tallies, found.code, newTally);
+    // Faults of groups are found after those of lines, so one may belong before some others.
+    const index = listed.findLastIndex(({ span }) => span.start <= found.span.start) + 1;
+    if (index < MAX_PER_CODE) listed.splice(index, 0, found);
+    else omitted[found.severity]++;
+    if (listed.length > MAX_PER_CODE) omitted[(listed.pop() as Fault).severity]++;
+  }
+
+  has(code: LintCode): boolean {
+    return this.tallies.has(code);
   }
 
   proposals(): Proposal[] {

@@ -1,9 +1,10 @@
-// Reads a file into groups as crawlers do, and keeps what the checks that compare lines need.
+// Reads a file into groups as crawlers do, and keeps what the checks that compare lines need. A group
+// is User-agent lines and then rules. A run is User-agent lines that stand together, and one group
+// can hold several, as only a rule ends it.
 
 import { delaySeconds } from "../../../core/delay.js";
 import { LineKind } from "../../../engine/index.js";
 import { STAR } from "../../directives/agent-name.js";
-import { remembered } from "../../directives/memo.js";
 import {
   NOTATIONS,
   type Notation,
@@ -12,12 +13,14 @@ import {
   TRAINING_KEYS,
   TRAINING_TOKEN,
 } from "../../directives/notations.js";
-import { isEmpty, type Line, type Mention, type Span } from "../line.js";
+import { agentNameOf, isEmpty, isRule, type Line, type LineStart, type Span } from "../line.js";
 import { type Fault, fault } from "./findings.js";
-import { agentNameOf, endsRun, isRule } from "./roles.js";
+import { asSeen, withTrueHyphens } from "./invisible.js";
+import { isKnownExtension, nearestKey } from "./spelling.js";
 
-export interface RuleLine extends Mention {
-  readonly isAllow: boolean;
+/** The little that is kept of a line until the file has been read. */
+export interface Mention extends LineStart, Pick<Line, "kind" | "content"> {
+  readonly value: string;
 }
 
 export interface AgentLine extends Mention {
@@ -55,10 +58,8 @@ export class Group {
   readonly agents: AgentLine[] = [];
   readonly runs: Run[] = [];
   /** The rules that have a pattern. */
-  readonly rules: RuleLine[] = [];
+  readonly rules: Mention[] = [];
   readonly signals: Signal[] = [];
-  /** Crawlers merge the groups that name the same agents, so such groups share this number. */
-  audience = 0;
   /** Any rule, even an empty one, ends the list of agents. */
   hasRule = false;
   /** It has a line such as DisallowAITraining. */
@@ -71,6 +72,12 @@ export function namesEveryone({ agents }: Group | Run): boolean {
   return agents.some(({ name }) => name === STAR);
 }
 
+/** Crawlers merge the groups that name the same agents, and such groups have the same audience. */
+export function audienceOf({ agents }: Group): string {
+  const values = agents.map(({ value }) => `${value.toLowerCase()}\n`);
+  return values.length > 1 ? [...new Set(values)].sort().join("") : (values[0] ?? "");
+}
+
 /** Gives a test of whether a line names a crawler that none of these groups names. */
 export function crawlerOutside(groups: readonly Group[]): (agent: AgentLine) => boolean {
   const names = new Set(["", TRAINING_TOKEN]);
@@ -78,9 +85,18 @@ export function crawlerOutside(groups: readonly Group[]): (agent: AgentLine) => 
   return ({ name }) => !names.has(name);
 }
 
+/** Whether an author would think that the line ends a run: a delay, a sitemap or a known extension. */
+export function endsRun({ kind, key }: Line): boolean {
+  if (kind !== LineKind.Extension) return kind === LineKind.CrawlDelay || kind === LineKind.Sitemap;
+  const seen = withTrueHyphens(asSeen(key.text));
+  if (isKnownExtension(seen)) return true;
+  const meant = nearestKey(seen)?.key;
+  return meant === "Crawl-delay" || meant === "Sitemap";
+}
+
 export class GroupReader {
   private group = new Group();
-  private readonly groups = [this.group];
+  readonly groups = [this.group];
   /** The numbers of the last line that was not blank, and of the last that had a key. */
   private lastLine = 0;
   private lastDirective = 0;
@@ -88,35 +104,20 @@ export class GroupReader {
   private usualGap: number | undefined = Infinity;
 
   /** Gives a fault if the line needs a group and stands in none. */
-  read(line: Line): Fault[] {
+  read(line: Line): Fault | undefined {
     const { kind, number } = line;
     if (kind === LineKind.UserAgent) this.readAgent(line);
     this.readSpacing(line);
-    if (kind === LineKind.Empty || kind === LineKind.Malformed) return [];
+    if (kind === LineKind.Empty || kind === LineKind.Malformed) return undefined;
     this.lastDirective = number;
-    if (kind === LineKind.UserAgent) return [];
     const { group } = this;
     if (kind === LineKind.Extension) noteSignal(group, line);
     const run = group.runs.at(-1);
-    if (run === undefined)
-      return isRule(line) || kind === LineKind.CrawlDelay ? [outsider(line)] : [];
-    if (isRule(line)) this.readRule(line);
-    else notePace(run, line);
+    if (run === undefined) return lintOutsideGroups(line);
+    if (isRule(line)) noteRule(group, line);
+    else if (kind !== LineKind.UserAgent) notePace(run, line);
     if (!group.hasRule && run.endedBy === undefined && endsRun(line)) run.endedBy = line.key.text;
-    return [];
-  }
-
-  finish(): Group[] {
-    const audiences = new Map<string, number>();
-    for (const group of this.groups.slice(1)) {
-      const values = new Set(group.agents.map(({ value }) => value.toLowerCase()));
-      group.audience = remembered(
-        audiences,
-        [...values].sort().join("\n"),
-        () => audiences.size + 1,
-      );
-    }
-    return this.groups;
+    return undefined;
   }
 
   private readAgent(line: Line): void {
@@ -125,15 +126,9 @@ export class GroupReader {
       this.groups.push(this.group);
     }
     const { agents, runs } = this.group;
-    const { number, start, content, value } = line;
-    const agent = {
-      number,
-      start,
-      content,
-      value: value.text,
-      name: agentNameOf(value.text),
-      valueSpan: value,
-    };
+    const { kind, number, start, content, value } = line;
+    const name = agentNameOf(value.text);
+    const agent = { kind, number, start, content, value: value.text, name, valueSpan: value };
     agents.push(agent);
     const isSetApart = number > this.lastDirective + 1;
     const run = runs.at(-1);
@@ -142,20 +137,6 @@ export class GroupReader {
     if (isSetApart && run?.agents.length === 1 && namesEveryone(run)) run.endedBy ??= GAP;
     if (run && run.endedBy === undefined) run.agents.push(agent);
     else runs.push({ agents: [agent], isSetApart });
-  }
-
-  private readRule({ kind, number, start, content, key, value }: Line): void {
-    const { group } = this;
-    group.hasRule = true;
-    if (isEmpty(value)) return;
-    group.rules.push({
-      number,
-      start,
-      content,
-      value: value.text,
-      isAllow: kind === LineKind.Allow,
-    });
-    group.hasTrainingRule ||= TRAINING_KEYS.has(key.text.toLowerCase());
   }
 
   /** Blank lines end a group to a reader's eye, but not to a crawler. */
@@ -171,6 +152,17 @@ export class GroupReader {
   }
 }
 
+function mentionOf({ kind, number, start, content, value }: Line): Mention {
+  return { kind, number, start, content, value: value.text };
+}
+
+function noteRule(group: Group, line: Line): void {
+  group.hasRule = true;
+  if (isEmpty(line.value)) return;
+  group.rules.push(mentionOf(line));
+  group.hasTrainingRule ||= TRAINING_KEYS.has(line.key.text.toLowerCase());
+}
+
 function notePace(run: Run, { kind, key, value }: Line): void {
   const name = PACE_KEYS.find((candidate) => candidate.toLowerCase() === key.text.toLowerCase());
   if (name === undefined) return;
@@ -180,14 +172,15 @@ function notePace(run: Run, { kind, key, value }: Line): void {
   run.pace[name] ??= pace;
 }
 
-function noteSignal({ signals }: Group, { number, start, content, key, value }: Line): void {
-  const notation = NOTATIONS.find((candidate) => candidate.key === key.text.toLowerCase());
+function noteSignal({ signals }: Group, line: Line): void {
+  const notation = NOTATIONS.find(({ key }) => key === line.key.text.toLowerCase());
   if (notation === undefined) return;
-  const mention = { number, start, content, value: value.text };
-  signals.push({ mention, notation, statement: readStatement(value.text, notation) });
+  const statement = readStatement(line.value.text, notation);
+  signals.push({ mention: mentionOf(line), notation, statement });
 }
 
-function outsider(line: Line): Fault {
+function lintOutsideGroups(line: Line): Fault | undefined {
+  if (!isRule(line) && line.kind !== LineKind.CrawlDelay) return undefined;
   const severity = isRule(line) && !isEmpty(line.value) ? "error" : "warning";
   const message = "No User-agent line comes before this one, so it binds no crawler.";
   return fault(severity, "rule-outside-group", line, line.content, message);

@@ -1,36 +1,40 @@
 // Rules that are well written, but change nothing or miss crawlers that they seem meant for.
 
-import { escapeTarget } from "../../../engine/index.js";
+import { escapeTarget, LineKind } from "../../../engine/index.js";
 import { isSiteWide } from "../../directives/every-path.js";
 import { remembered } from "../../directives/memo.js";
-import type { Mention } from "../line.js";
+import { startsAsPath } from "../line.js";
 import { type Fault, fault, quote } from "./findings.js";
-import { crawlerOutside, type Group, namesEveryone, type RuleLine } from "./groups.js";
-import { startsAsPath } from "./roles.js";
+import { audienceOf, crawlerOutside, type Group, type Mention, namesEveryone } from "./groups.js";
+
+const isAllow = ({ kind }: Mention): boolean => kind === LineKind.Allow;
+
+/** The first rule of each pattern, among the groups that name the same agents. */
+type FirstRules = Record<"allows" | "disallows", Map<string, Mention>>;
 
 /** Finds rules that have the pattern of another rule for the same agents. */
 export function* lintRepeats(groups: readonly Group[]): Generator<Fault> {
-  const [allows, disallows] = [new Map<string, Mention>(), new Map<string, Mention>()];
-  for (const { rules, audience } of groups) {
-    for (const rule of rules) {
+  const byAudience = new Map<string, FirstRules>();
+  const noRules = (): FirstRules => ({ allows: new Map(), disallows: new Map() });
+  for (const group of groups) {
+    const { allows, disallows } = remembered(byAudience, audienceOf(group), noRules);
+    for (const rule of group.rules) {
       const pattern = spellingOf(rule.value);
       if (pattern === undefined) continue;
-      const first = remembered(
-        rule.isAllow ? allows : disallows,
-        `${audience} ${pattern}`,
-        () => rule,
-      );
+      const first = remembered(isAllow(rule) ? allows : disallows, pattern, () => rule);
       if (first === rule) continue;
       const message = (): string => `This repeats line ${first.number} and changes nothing.`;
       yield fault("info", "duplicate-rule", rule, rule.content, message);
     }
   }
-  for (const [key, rule] of disallows) {
-    const allow = allows.get(key);
-    if (allow === undefined) continue;
-    const message = (): string =>
-      `This rule blocks nothing, because the Allow on line ${allow.number} has the same pattern and wins the tie.`;
-    yield fault("warning", "overridden-rule", rule, rule.content, message);
+  for (const { allows, disallows } of byAudience.values()) {
+    for (const [pattern, allow] of allows) {
+      const rule = disallows.get(pattern);
+      if (rule === undefined) continue;
+      const message = (): string =>
+        `This rule blocks nothing, because the Allow on line ${allow.number} has the same pattern and wins the tie.`;
+      yield fault("warning", "overridden-rule", rule, rule.content, message);
+    }
   }
 }
 
@@ -46,8 +50,8 @@ function spellingOf(pattern: string): string | undefined {
   );
 }
 
-const isRefusal = ({ isAllow, value }: RuleLine): boolean => !isAllow && startsAsPath(value);
-const closesSite = ({ isAllow, value }: RuleLine): boolean => !isAllow && isSiteWide(value);
+const isRefusal = (rule: Mention): boolean => !isAllow(rule) && startsAsPath(rule.value);
+const closesSite = (rule: Mention): boolean => !isAllow(rule) && isSiteWide(rule.value);
 
 /** Finds named groups that disallow nothing, and so free their crawler from the star group's rules. */
 export function* lintDroppedStarRules(groups: readonly Group[]): Generator<Fault> {

@@ -1,5 +1,5 @@
 import { LineKind } from "../../../engine/index.js";
-import type { Line } from "../line.js";
+import { type Line, startsAsPath } from "../line.js";
 import { type Fault, fault, quote } from "./findings.js";
 import {
   asSeen,
@@ -10,7 +10,6 @@ import {
   nameOfInvisible,
   withTrueHyphens,
 } from "./invisible.js";
-import { startsAsPath } from "./roles.js";
 import { lintSignalKey } from "./signals.js";
 import { isKnownExtension, KEY_OF_KIND, nearestKey, standardKey } from "./spelling.js";
 

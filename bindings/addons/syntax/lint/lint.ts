@@ -1,8 +1,10 @@
+import { SURELY_READ_BYTES } from "../../../core/constants.js";
 import type { Body } from "../../../core/types.js";
 import { findUnsafeFixes } from "../fix/safety.js";
+import type { Line } from "../line.js";
 import { Source } from "../source.js";
 import { lintUnknownCrawlers } from "./agents.js";
-import { FileLinter, lintFileKind } from "./file.js";
+import { lintEncoding, lintFileKind, lintLongLine, lintPageStart, lintSize } from "./file.js";
 import { type Finding, Findings, isError } from "./findings.js";
 import { lintFusion } from "./fusion.js";
 import { GroupReader } from "./groups.js";
@@ -23,24 +25,31 @@ export function lint(body: Body): Finding[] {
   const findings = new Findings();
   const wrongKind = lintFileKind(source);
   const brokenLines = new Set<number>();
-  const file = new FileLinter(source);
   const reader = new GroupReader();
+  let firstPastSafeSize: Line | undefined;
   for (const line of wrongKind ? [] : source.lines()) {
-    const faults = lintLine(source, line);
-    if (faults.some(isError)) brokenLines.add(line.number);
-    for (const found of [file.read(line), faults, reader.read(line)])
-      if (found.length > 0) findings.add(found);
+    findings.add(lintLongLine(line));
+    if (!findings.has("html-page")) findings.add(lintPageStart(line));
+    for (const found of lintLine(source, line)) {
+      findings.add(found);
+      if (isError(found)) brokenLines.add(line.number);
+    }
+    findings.add(reader.read(line));
+    if (line.byteEnd > SURELY_READ_BYTES) firstPastSafeSize ??= line;
   }
-  findings.add(wrongKind ? [wrongKind] : file.finish());
-  const groups = reader.finish();
+  const { groups } = reader;
   const verdicts = new Verdicts(source);
-  findings.add(lintSignals(groups));
-  findings.add(groups.flatMap((group) => lintFusion(group) ?? []));
-  findings.add(lintRepeats(groups));
-  findings.add(lintDroppedStarRules(groups));
-  findings.add(lintSignalsSetApart(groups));
-  findings.add(lintDroppedRefusal(groups, verdicts));
-  findings.add(lintUnknownCrawlers(groups.flatMap(({ agents }) => agents)));
-  findings.add(lintVerdicts(source, verdicts));
+  for (const faults of [
+    wrongKind ? [wrongKind] : [lintEncoding(source), lintSize(source, firstPastSafeSize)],
+    lintSignals(groups),
+    groups.map(lintFusion),
+    lintRepeats(groups),
+    lintDroppedStarRules(groups),
+    lintSignalsSetApart(groups),
+    lintDroppedRefusal(groups, verdicts),
+    lintUnknownCrawlers(groups),
+    lintVerdicts(source, verdicts),
+  ])
+    for (const found of faults) findings.add(found);
   return findings.list(findUnsafeFixes(source, findings.proposals(), brokenLines, "any"));
 }

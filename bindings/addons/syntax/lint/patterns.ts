@@ -1,7 +1,7 @@
 import { LineKind } from "../../../engine/index.js";
-import { isEmpty, type Line } from "../line.js";
+import { isSiteWide } from "../../directives/every-path.js";
+import { isEmpty, type Line, startsAsPath } from "../line.js";
 import { type Fault, fault, quote } from "./findings.js";
-import { closesSite, startsAsPath } from "./roles.js";
 
 /** Most patterns have none of the characters that the other tests look for. */
 const PLAIN_PATTERN = /^[/*][^ \t,;|$，]*$/;
@@ -60,10 +60,11 @@ export function lintCutPattern(line: Line): Fault | undefined {
   const { kind, value, rest } = line;
   if (rest.start !== value.end || !startsAsPath(value.text) || !FRAGMENT.test(rest.text))
     return undefined;
-  const effect = closesSite(line)
+  const closesSite = kind === LineKind.Disallow && isSiteWide(value.text);
+  const effect = closesSite
     ? "closes the whole site"
     : `${kind === LineKind.Allow ? "opens" : "closes"} every URL that matches that`;
   const message = `"#" starts a comment, so crawlers read this pattern as ${quote(value.text)}, and it ${effect}. No rule can match a URL's "#" or what follows it.`;
   const span = { start: value.start, end: rest.end };
-  return fault(closesSite(line) ? "error" : "warning", "comment-cuts-pattern", line, span, message);
+  return fault(closesSite ? "error" : "warning", "comment-cuts-pattern", line, span, message);
 }

@@ -9,10 +9,9 @@ import {
   type Statement,
   TRAINING_TOKEN,
 } from "../../directives/notations.js";
-import type { Line } from "../line.js";
+import { agentNameOf, type Line } from "../line.js";
 import { type Fault, fault, quote } from "./findings.js";
-import type { Group, Signal } from "./groups.js";
-import { agentNameOf } from "./roles.js";
+import { audienceOf, type Group, type Signal } from "./groups.js";
 import { editsBetween, MAX_EDITS } from "./spelling.js";
 
 /** The length of "aitrain". Nothing shorter is meant as one of the notations. */
@@ -61,11 +60,12 @@ export function lintSignalKey(line: Line): Fault | undefined {
 
 /** Lints the values of signals, alone and against each other. */
 export function* lintSignals(groups: readonly Group[]): Generator<Fault> {
-  const choicesByScope = new Map<string, Choices>();
-  for (const { signals, audience } of groups) {
-    for (const signal of signals) {
+  const audiences = new Map<string, Map<string, Choices>>();
+  for (const group of groups.filter(({ signals }) => signals.length > 0)) {
+    const choicesByPath = remembered(audiences, audienceOf(group), () => new Map());
+    for (const signal of group.signals) {
       const { mention, notation, statement } = signal;
-      const earlier = remembered(choicesByScope, `${audience} ${statement.path}`, () => new Map());
+      const earlier = remembered(choicesByPath, statement.path, () => new Map());
       const conflict = conflictOf(signal, earlier);
       const message = faultOf(mention.value, statement, notation) ?? conflict;
       if (message) yield fault("warning", "bad-signal", mention, mention.content, message);

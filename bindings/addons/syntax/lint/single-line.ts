@@ -2,19 +2,22 @@
 
 import { delaySeconds } from "../../../core/delay.js";
 import { LineKind } from "../../../engine/index.js";
-import { isEmpty, type Line, spanOfValue } from "../line.js";
+import { isEmpty, isRule, type Line, spanOfValue } from "../line.js";
 import type { Source } from "../source.js";
 import { lintAddress } from "./addresses.js";
-import { lintAgent } from "./agents.js";
+import { lintAgent, lintBreakInName } from "./agents.js";
 import { type Fault, fault, quote } from "./findings.js";
-import { lintGluedComment, lintGluedValue } from "./glued.js";
+import { lintEscapedLineEnds, lintGluedComment, lintGluedValue, lintMarkup } from "./garbled.js";
 import { asSeen, hasInvisible, nameOfInvisible } from "./invisible.js";
 import { lintKey } from "./keys.js";
-import { lintEscapedLineEnds, lintMarkup } from "./markup.js";
 import { lintCutPattern, lintPattern } from "./patterns.js";
-import { isRule } from "./roles.js";
+
+/** Most lines are rules with such a path, in which none of the checks can find a fault. */
+const PLAIN_PATH = /^\/[\w/*.?=%~+-]*\$?$/;
 
 export function lintLine(source: Source, line: Line): Fault[] {
+  const isPlainKey = line.hasColon && (line.key.text === "Disallow" || line.key.text === "Allow");
+  if (isPlainKey && isEmpty(line.rest) && PLAIN_PATH.test(line.value.text)) return [];
   // Typed-out line ends and markup garble the rest of the line, so one finding says enough.
   const garbled = lintEscapedLineEnds(line);
   const faults = garbled ? [garbled] : lintDirective(source, line);
@@ -32,12 +35,14 @@ function lintNul(line: Line): Fault | undefined {
 function lintDirective(source: Source, line: Line): (Fault | undefined)[] {
   if (line.kind === LineKind.Empty) return [];
   const markup = lintMarkup(source, line);
-  if (markup) return [markup];
+  // A name that breaks off is an error, which a lesser fault later in the value must not hide.
+  const broken = line.kind === LineKind.UserAgent ? lintBreakInName(line) : undefined;
+  if (markup) return [broken, markup];
   const faults = lintKey(line);
   const glued = lintGluedValue(line);
   if (glued) return [...faults, glued];
   if (line.kind === LineKind.Extension) faults.push(line.hasColon ? lintAddress(line) : undefined);
-  else if (faults.every(isForgiven)) faults.push(...lintValue(line));
+  else if (faults.every(isForgiven)) faults.push(...(broken ? [broken] : lintValue(line)));
   if (isRule(line)) faults.push(lintCutPattern(line));
   return faults;
 }

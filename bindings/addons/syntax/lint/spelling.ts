@@ -11,7 +11,7 @@ export const KEY_OF_KIND: Readonly<Record<number, string>> = {
 };
 
 const KEYS = Object.values(KEY_OF_KIND);
-const KEY_OF_LOWER_CASE = new Map(KEYS.map((key) => [key.toLowerCase(), key]));
+const LOWER_CASE_KEYS = KEYS.map((key) => key.toLowerCase());
 
 /** Extensions that some crawler documents. */
 const KNOWN_EXTENSION =
@@ -32,7 +32,7 @@ export function isKnownExtension(key: string): boolean {
 }
 
 export function standardKey(key: string): string | undefined {
-  return KEY_OF_LOWER_CASE.get(key.toLowerCase());
+  return KEYS[LOWER_CASE_KEYS.indexOf(key.toLowerCase())];
 }
 
 /** Google reads "Disallowed" as Disallow, since it looks only at how a key starts. Others skip it. */
@@ -61,7 +61,7 @@ export function nearestKey(written: string): NearestKey | null {
 
 function findNearestKey(written: string): NearestKey | null {
   const lowerCase = written.toLowerCase();
-  const edits = KEYS.map((key) => editsBetween(lowerCase, key.toLowerCase()));
+  const edits = LOWER_CASE_KEYS.map((key) => editsBetween(lowerCase, key));
   const fewest = Math.min(...edits);
   const key = KEYS[edits.indexOf(fewest)] as string;
   if (fewest > (key.length < LONG_KEY_LENGTH ? 1 : MAX_EDITS)) return null;

@@ -2,7 +2,7 @@
 
 import { fileOf } from "../../../core/robots-txt.js";
 import type { RobotsTxt } from "../../../core/types.js";
-import { allowed, matchedRule, parse } from "../../../engine/index.js";
+import { allowed, allowedMany, matchedRule, parse, Verdict } from "../../../engine/index.js";
 import { accessOfSets } from "../../diff/access.js";
 import { Roster } from "../../diff/roster.js";
 import { Work } from "../../diff/work.js";
@@ -105,9 +105,9 @@ function blockedAssets(robots: RobotsTxt): Map<number, RuleFinding> {
     remembered(byLine, line, () => [severity, "assets-blocked", message] as const);
   };
   for (const [type, assets] of Object.entries({ js: "scripts", css: "styles" })) {
-    const rules = ASSET_FOLDERS.map(([folder]) =>
-      matchedRule(robots, GOOGLEBOT, `${folder}a.${type}`),
-    );
+    const paths = ASSET_FOLDERS.map(([folder]) => `${folder}a.${type}`);
+    if (!allowedMany(robots, GOOGLEBOT, paths).includes(Verdict.Disallowed)) continue;
+    const rules = paths.map((path) => matchedRule(robots, GOOGLEBOT, path));
     const isRefusedEverywhere = rules.every((rule) => rule?.action === "disallow");
     for (const [index, [folder, word, severity = "info"]] of ASSET_FOLDERS.entries()) {
       const rule = rules[index];

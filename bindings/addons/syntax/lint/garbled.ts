@@ -1,11 +1,11 @@
-// Text that leaked in from whatever made the file: a web page, a word processor or a program's string.
+// Lines that were garbled by whatever made the file: a web page, a word processor, a program's string,
+// or a program that appended to a file which lacked its last line end.
 
 import { LineKind } from "../../../engine/index.js";
-import { type Line, wholeOf } from "../line.js";
+import { hasComment, isRule, type Line, wholeOf } from "../line.js";
 import type { Source } from "../source.js";
 import { type Fault, fault, quote } from "./findings.js";
-import { isRule } from "./roles.js";
-import { standardKey } from "./spelling.js";
+import { isKnownExtension, standardKey } from "./spelling.js";
 
 const KEY_AFTER_TYPED_LINE_END =
   /\\[rn][ \t]*(?:user-agent|(?:dis)?allow|sitemap|crawl-delay|host|content-\w+)[ \t]*:/i;
@@ -78,4 +78,35 @@ function lintMarkupInValue(line: Line): Fault | undefined {
     kind === LineKind.UserAgent ? !/^(?:[A-Za-z_-]|\*\s)/.test(value.text) : isRule(line);
   const message = `Crawlers take the markup ${quote(markup)} as part of this value, so the line ${losesRule ? "misses" : "may miss"} what it was meant for.`;
   return fault(losesRule ? "error" : "warning", "markup-in-line", line, value, message);
+}
+
+/** A key and the start of a value that fits it. A path such as `/wiki/Sitemap:Help` is none. */
+const AGENT_OR_RULE = /user-agent\s*:|(?:dis|(?<!di[sa]{1,3}))allow\s*:\s*(?:[/*]|$)/;
+const OTHER_DIRECTIVE =
+  /(?:crawl-delay|clean-param|content-signal|content-usage)\s*:|(?:sitemap|host|license)\s*:\s*http/;
+const DIRECTIVE = `(${AGENT_OR_RULE.source})|${OTHER_DIRECTIVE.source}`;
+const IN_VALUE = new RegExp(`${DIRECTIVE}|(?<!local)host: +[\\w-]+\\.`, "i");
+/** A comment may mention a directive. It is glued only if it touches a word, or a row of `-` or `=`. */
+const GLUE = /(?<=\w[/.*$)!]{0,3}|[-=]{5})(?<!\\[rn])/;
+const IN_PROSE = new RegExp(`${GLUE.source}(?:${DIRECTIVE})`, "i");
+const ADVICE = "Each directive needs a line of its own.";
+
+export function lintGluedValue(line: Line): Fault | undefined {
+  const { kind, key, value } = line;
+  if (!value.text.includes(":")) return undefined;
+  const isProse =
+    kind === LineKind.Extension && (!isKnownExtension(key.text) || /^comment$/i.test(key.text));
+  const found = (isProse ? IN_PROSE : IN_VALUE).exec(value.text);
+  if (found === null) return undefined;
+  const effect = isRule(line) ? "pattern before it, which then matches no URL" : "value before it";
+  const message = `Crawlers miss ${quote(value.text.slice(found.index))}, and take it as part of the ${effect}. ${ADVICE}`;
+  return fault(isRule(line) || found[1] ? "error" : "warning", "glued-lines", line, value, message);
+}
+
+export function lintGluedComment(line: Line): Fault | undefined {
+  const comment = line.rest.text;
+  const found = hasComment(line) && comment.includes(":") ? IN_PROSE.exec(comment) : null;
+  if (found === null) return undefined;
+  const message = `Crawlers miss ${quote(comment.slice(found.index))}, and take it as part of the comment before it. ${ADVICE}`;
+  return fault(found[1] ? "error" : "warning", "glued-lines", line, line.rest, message);
 }
