@@ -7,7 +7,7 @@ import { DEAD_END, NOT_MODIFIED } from "../cache/status.js";
 import { KIBIBYTE, MEBIBYTE, NO_BYTES } from "./bytes.js";
 import { BAD_GATEWAY } from "./capture.js";
 import type { CaptureLog, LoggedCapture } from "./capture-log.js";
-import { decoded, type Response } from "./http-body.js";
+import { decoded, type Response } from "./http.js";
 import { type OnProblem, type Problem, skipped } from "./problems.js";
 
 /** A URL with more captures than this, such as a parking page, is worked out only once. */
@@ -109,9 +109,9 @@ export class Answers {
   }
 
   #follow(first: LoggedCapture, redirectsLeft: number): Route | undefined {
-    const capture = first.isRevisit ? this.log.originalOf(first) : first;
+    const capture = first.links.isRevisit ? this.log.originalOf(first) : first;
     if (capture === undefined) return this.#reportOrphan(first);
-    const { location, mayBeSeveral } = capture;
+    const { location, links } = capture;
     const fetchedAt = first.fetchedAt ?? capture.fetchedAt;
     const own = { first, last: first, fetchedAt, end: capture };
     if (location === undefined) return own;
@@ -119,7 +119,7 @@ export class Answers {
     const target = this.#chooseAt(location, redirectsLeft - 1);
     if (target === undefined) return undefined;
     // Several Location headers may have been joined into this URL, so a 404 there proves nothing.
-    if (mayBeSeveral && this.#meaningOf(target).outcome === "no-file")
+    if (links.mayBeSeveral && this.#meaningOf(target).outcome === "no-file")
       return { ...own, end: BAD_GATEWAY };
     const endlessPath = target.endlessPath?.concat(location);
     return { ...target, first, fetchedAt: first.fetchedAt ?? target.fetchedAt, endlessPath };
@@ -157,7 +157,7 @@ export class Answers {
   }
 
   #reportOrphan(revisit: LoggedCapture): undefined {
-    const name = revisit.refersToId ?? revisit.digest ?? revisit.url;
+    const name = revisit.links.refersToId ?? revisit.links.digest ?? revisit.url;
     const cause = `it is a revisit of a response that was not given (${name})`;
     this.#reportOnce(revisit, skipped(revisit, cause));
   }
@@ -169,7 +169,8 @@ export class Answers {
 }
 
 /** A "not modified" revisit that names no original renews the capture of its URL before it. */
-function isRenewal({ isRevisit, status, refersToId, refersToDate }: LoggedCapture): boolean {
+function isRenewal({ status, links }: LoggedCapture): boolean {
+  const { isRevisit, refersToId, refersToDate } = links;
   return !!isRevisit && status === NOT_MODIFIED && (refersToId ?? refersToDate) === undefined;
 }
 

@@ -3,13 +3,13 @@
 import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
-import { copiesOf } from "./bytes.js";
-import type { TakeCapture } from "./capture.js";
+import { copiesOf, NO_BYTES } from "./bytes.js";
+import type { Parts, TakeCapture } from "./capture.js";
 import { refusalOf, SNIFFED_BYTES, savedKind, startsAsGzip } from "./formats.js";
 import { type OnProblem, problemIn } from "./problems.js";
-import { RecordReader } from "./records.js";
+import { readRecords } from "./records.js";
 import { type Gap, MEMBER_START, PIECE_BYTES, unzipped } from "./unzip.js";
-import { WarcReader } from "./warc.js";
+import { readWarc } from "./warc.js";
 import { indexOfRecord } from "./warc-header.js";
 
 /** Hidden names, and the empty file with which Spark and Hadoop mark a finished job. */
@@ -54,31 +54,33 @@ export async function* readFile(
   try {
     const [first, chunks] = await withStart(source);
     // A few chunks keep coming, so that another thread unzips while this one parses.
-    const [start, parts] = isZipped(name, first)
+    const [start, stream] = isZipped(name, first)
       ? await withStart<Buffer | Gap>(Readable.from(unzipped(chunks), { highWaterMark: 2 }))
       : [first, chunks];
     const refusal = refusalOf(name, start);
     if (refusal !== undefined) throw new Error(`${name} ${refusal}`);
     const isWarc = savedKind(start) === "WARC" || indexOfRecord(start) !== undefined;
 
-    let next = await parts.next();
-    const reader = new (isWarc ? WarcReader : RecordReader)(name, take, (problem) => {
-      // To the reader a gap is the end of the file, but the gap has a report of its own.
-      if (problem.kind !== "end" || next.done) onProblem(problem);
-    });
-    // Each part between gaps is read by itself, so that no record runs on into a later one.
+    let next = await stream.next();
     async function* upToGap(): AsyncGenerator<Buffer> {
-      for (; Buffer.isBuffer(next.value); next = await parts.next()) yield next.value;
+      for (; Buffer.isBuffer(next.value); next = await stream.next()) yield next.value;
     }
-    for (; !next.done; next = await parts.next()) {
-      yield* reader.read(upToGap());
-      if (next.done) break;
-      const { offset, cause, kind, remains } = next.value as Gap;
-      onProblem(problemIn(name, ` cannot be unzipped at byte ${offset}: ${cause}`, kind));
-      if (remains !== undefined) reader.takeRemains(remains);
+    async function* parts(): Parts {
+      yield { remains: NO_BYTES, chunks: upToGap() };
+      while (!next.done) {
+        const { offset, cause, kind, remains = NO_BYTES } = next.value as Gap;
+        onProblem(problemIn(name, ` cannot be unzipped at byte ${offset}: ${cause}`, kind));
+        next = await stream.next();
+        yield { remains, chunks: upToGap() };
+      }
     }
-    if (reader instanceof WarcReader) reader.end();
-    return reader.usable;
+    // To a reader a gap looks like the end of the file, but the gap has a report of its own.
+    const report: OnProblem = (problem) => {
+      if (problem.kind !== "end" || next.done) onProblem(problem);
+    };
+    const reading = { file: name, take, onProblem: report, soundRecords: 0 };
+    yield* (isWarc ? readWarc : readRecords)(parts(), reading);
+    return reading.soundRecords;
   } finally {
     await source.return(undefined);
   }

@@ -6,8 +6,6 @@ import { KIBIBYTE, SPACE } from "./bytes.js";
 export const MAX_HEADER_BYTES: number = 256 * KIBIBYTE;
 export const USUAL_HEADER_BYTES: number = KIBIBYTE;
 const BLANK_LINE = /\n\r?\n/g;
-/** A value goes on in the lines below that start with a blank. */
-const VALUE = /[^\n]*(?:\n[ \t][^\n]*)*/.source;
 const FOLD = /\r?\n/g;
 const LINES_BY_NAME = new Map<string, RegExp>();
 
@@ -30,32 +28,34 @@ export function readHeader(bytes: Buffer, start: number, limit: number): Header 
 
 /** The value of the first line with this name, in any case. */
 export function fieldOf({ text }: Header, name: string): string | undefined {
-  const value = linesNamed(name).exec(text)?.[1];
-  return value && tidy(value);
+  const lines = linesNamed(name);
+  return lines.test(text) ? valueAt(text, lines.lastIndex) : undefined;
 }
 
 /** The value of each line with this name, in any case. */
 export function valuesOf({ text }: Header, name: string): string[] {
   const lines = linesNamed(name);
   const values: string[] = [];
-  for (let line = lines.exec(text); line !== null; line = lines.exec(text))
-    values.push(tidy(line[1] as string));
+  while (lines.test(text)) values.push(valueAt(text, lines.lastIndex));
   return values;
 }
 
 function linesNamed(name: string): RegExp {
-  const lines = remembered(LINES_BY_NAME, name, () => new RegExp(`\\n${name}:(${VALUE})`, "gi"));
+  const lines = remembered(LINES_BY_NAME, name, () => new RegExp(`\\n${name}:`, "gi"));
   lines.lastIndex = 0;
   return lines;
 }
 
-/** `trim` would also take the byte 0xA0 off the end of a character like "à". */
-function tidy(value: string): string {
-  // Hardly any value is folded, and `replace` costs even when it finds nothing.
-  const text = value.includes("\n") ? value.replace(FOLD, "") : value;
-  let start = 0;
-  while (text.charCodeAt(start) <= SPACE) start++;
-  let end = text.length;
-  while (text.charCodeAt(end - 1) <= SPACE) end--;
-  return text.slice(start, end);
+function valueAt(text: string, start: number): string {
+  const lineEnd = text.indexOf("\n", start);
+  let end = lineEnd;
+  // A value may be folded: it goes on in the lines below that start with a blank.
+  while (end >= 0 && (text[end + 1] === " " || text[end + 1] === "\t"))
+    end = text.indexOf("\n", end + 1);
+  const isFolded = end !== lineEnd;
+  if (end < 0) end = text.length;
+  // `trim` would also take the byte 0xA0 off the end of a character like "à".
+  while (start < end && text.charCodeAt(start) <= SPACE) start++;
+  while (start < end && text.charCodeAt(end - 1) <= SPACE) end--;
+  return isFolded ? text.slice(start, end).replace(FOLD, "") : text.slice(start, end);
 }

@@ -23,7 +23,13 @@ export interface Place {
   readonly offset?: number | undefined;
 }
 
-export const CUT_OFF = "the file is cut off";
+/** What is wrong with a part of a file, and how much that costs. */
+export interface Fault {
+  readonly cause: string;
+  readonly kind: Loss;
+}
+
+export const CUT_OFF: Fault = { cause: "the file is cut off", kind: "end" };
 /** What a record takes beyond its stated length: line ends, or gzip's header and trailer. */
 export const OVERHEAD_BYTES = 48;
 /** No text or compressed data has such a run, but a lost part of a disk reads so. */

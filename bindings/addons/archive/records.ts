@@ -3,25 +3,23 @@
 import { isUtf8 } from "node:buffer";
 import { robotsUrl } from "../cache/location.js";
 import { type RobotsRecord, readRecord } from "../cache/record.js";
-import { DEAD_END, isOdd, isRedirect } from "../cache/status.js";
+import { DEAD_END, isOdd, isRedirect, OK } from "../cache/status.js";
 import { parseIsoTime } from "../cache/time.js";
-import { type Chunks, CR, LF, MEBIBYTE } from "./bytes.js";
+import { blocksOf, CR, LF, MAX_LINE_BYTES, MEBIBYTE } from "./bytes.js";
 import {
-  addressOf,
   BAD_GATEWAY,
   type Capture,
-  damagedCapture,
   factsOf,
-  LINK_TYPES,
   type Links,
-  type TakeCapture,
+  type Parts,
+  plainUrl,
+  plainUrlIfAny,
+  type Reading,
   UNREADABLE,
 } from "./capture.js";
-import type { Response } from "./http-body.js";
-import { blocksOf, MAX_LINE_BYTES } from "./lines.js";
-import { CUT_OFF, type Loss, type OnProblem, type Place, skipped, ZEROS } from "./problems.js";
+import { CUT_OFF, type Fault, type Place, skipped, ZEROS } from "./problems.js";
 
-const CAPTURE_KEY = "robotstxtCapture";
+const LINKS_KEY = "robotstxtCapture";
 /** Inside a string the quotes of these would be escaped, so a site cannot put them in its file. */
 const RECORD_START = /\{\s*"url"\s*:/g;
 const URL_FIELD = /"url"\s*:\s*"([^"]*)"/;
@@ -34,95 +32,81 @@ const MAX_BROKEN_PIECES = 16;
 const MAX_STRUCTURE_BYTES = 4 * MEBIBYTE;
 const [QUOTE, BACKSLASH] = Buffer.from('"\\');
 const NOT_JSON = "it is not JSON, or is cut off";
+const TOO_LONG = "it is longer than 64 MiB";
 
-/** A capture as a record. */
-export interface CaptureRecord extends RobotsRecord {
-  /** What a later reading needs to follow redirects and revisits. Save it with the record, as it is. */
-  robotstxtCapture: object;
-}
-
-export class RecordReader {
-  /** How many records could be read so far. */
-  usable = 0;
-  #line = 0;
-  /** How many lines in a row have not been JSON. */
-  #brokenLines = 0;
-
-  constructor(
-    private readonly file: string,
-    private readonly take: TakeCapture,
-    private readonly onProblem: OnProblem,
-  ) {}
-
-  async *read(chunks: Chunks): AsyncGenerator<void> {
+/** Yields after each block of lines. */
+export async function* readRecords(parts: Parts, reading: Reading): AsyncGenerator<void> {
+  const { file, onProblem } = reading;
+  let line = 0;
+  /** How many lines have not been JSON since the last sound record. */
+  let brokenLines = 0;
+  for await (const { remains, chunks } of parts) {
+    takeDamaged(remains, { file, line }, reading);
     for await (const { bytes, ends } of blocksOf(chunks, { json: true })) {
-      for (const [index, end] of ends.entries())
-        this.#readLine(bytes.subarray(ends[index - 1], end));
+      for (const [index, end] of ends.entries()) {
+        const [place, soundBefore] = [{ file, line: ++line }, reading.soundRecords];
+        const fault = readLine(bytes.subarray(ends[index - 1], end), place, reading);
+        if (reading.soundRecords > soundBefore) brokenLines = 0;
+        const isStretch = fault?.cause === NOT_JSON && ++brokenLines > MAX_LINES_OF_A_RECORD;
+        if (fault) onProblem(skipped(place, fault.cause, isStretch ? "stretch" : fault.kind));
+      }
       yield;
     }
   }
+}
 
-  /** Takes the start of a damaged record, which may show whose it was. */
-  takeRemains(bytes: Buffer): void {
-    const text = bytes.toString("utf8", 0, MEBIBYTE);
-    const url = URL_FIELD.exec(text)?.[1]?.replaceAll("\\/", "/") ?? "";
-    const place = { file: this.file, line: this.#line };
-    const capture = damagedCapture(url, parseIsoTime(DATE_FIELD.exec(text)?.[1]), place);
-    // A record speaks for its origin, whichever URL it names.
-    if (capture !== undefined)
-      this.take({ ...capture, speaksFor: robotsUrl(capture.url) }, UNREADABLE);
+function readLine(line: Buffer, place: Place, reading: Reading): Fault | undefined {
+  const cause = takeRecord(line, place, reading);
+  if (cause === undefined) return undefined;
+  if (cause !== NOT_JSON) {
+    takeDamaged(line, place, reading);
+    return { cause, kind: cause === TOO_LONG ? "stretch" : "record" };
   }
+  // Where a line end is lost, as after a record that was cut off, the next record is still whole.
+  const text = line.toString("latin1");
+  let [broken, isLastBroken] = [0, false];
+  for (let start = 0; start < line.length && broken < MAX_BROKEN_PIECES; ) {
+    RECORD_START.lastIndex = start + 1;
+    const piece = line.subarray(start, RECORD_START.exec(text)?.index);
+    start += piece.length;
+    isLastBroken = takeRecord(piece, place, reading) !== undefined;
+    if (isLastBroken) takeDamaged(piece, place, reading);
+    broken += Number(isLastBroken);
+  }
+  if (broken === 0) return undefined;
+  if (broken > 1 || line.includes(ZEROS)) return { cause, kind: "stretch" };
+  const isCutOff = isLastBroken && line.at(-1) !== LF && line.at(-1) !== CR && text.includes("{");
+  return isCutOff ? CUT_OFF : { cause, kind: "record" };
+}
 
-  #readLine(line: Buffer): void {
-    const place = { file: this.file, line: ++this.#line };
-    const isTooLong = line.length > MAX_LINE_BYTES;
-    const cause = isTooLong ? "it is longer than 64 MiB" : this.#readRecord(line, place);
-    if (cause === undefined) return;
-    const kind =
-      cause === NOT_JSON ? this.#readBrokenLine(line, place) : isTooLong ? "stretch" : "record";
-    if (cause !== NOT_JSON) this.takeRemains(line);
-    if (kind !== undefined) this.onProblem(skipped(place, kind === "end" ? CUT_OFF : cause, kind));
+/** Gives the cause, if it cannot be used. */
+function takeRecord(bytes: Buffer, place: Place, reading: Reading): string | undefined {
+  if (bytes.length > MAX_LINE_BYTES) return TOO_LONG;
+  if (bytes.length > MAX_STRUCTURE_BYTES && structureBytesOf(bytes) > MAX_STRUCTURE_BYTES)
+    return NOT_JSON;
+  const text = bytes.toString().trim();
+  if (text === "") return undefined;
+  let found: [Capture, Buffer];
+  try {
+    found = captureOfRecord(text, place);
+  } catch (error) {
+    // The message of `JSON.parse` quotes the line, which may hold a password.
+    return error instanceof SyntaxError ? NOT_JSON : (error as Error).message;
   }
+  // To decode other bytes would change the rules that hold them, which would then match nothing.
+  if (!isUtf8(bytes)) return "it is not UTF-8: save the file as UTF-8";
+  reading.take(...found);
+  reading.soundRecords++;
+  return undefined;
+}
 
-  /** Where a line end is lost, as after a record that was cut off, the next record is still whole. */
-  #readBrokenLine(line: Buffer, place: Place): Loss | undefined {
-    const text = line.toString("latin1");
-    let [broken, isLastBroken] = [0, false];
-    for (let start = 0; start < line.length && broken < MAX_BROKEN_PIECES; ) {
-      RECORD_START.lastIndex = start + 1;
-      const piece = line.subarray(start, RECORD_START.exec(text)?.index);
-      start += piece.length;
-      isLastBroken = this.#readRecord(piece, place) !== undefined;
-      if (isLastBroken) this.takeRemains(piece);
-      broken += Number(isLastBroken);
-    }
-    if (broken === 0) return undefined;
-    if (++this.#brokenLines > MAX_LINES_OF_A_RECORD || broken > 1 || line.includes(ZEROS))
-      return "stretch";
-    const hasLineEnd = line.at(-1) === LF || line.at(-1) === CR;
-    return isLastBroken && !hasLineEnd && text.includes("{") ? "end" : "record";
-  }
-
-  /** Gives the cause, if it cannot be used. */
-  #readRecord(bytes: Buffer, place: Place): string | undefined {
-    if (bytes.length > MAX_STRUCTURE_BYTES && structureBytesOf(bytes) > MAX_STRUCTURE_BYTES)
-      return NOT_JSON;
-    const text = bytes.toString().trim();
-    if (text === "") return undefined;
-    let found: [Capture, Buffer];
-    try {
-      found = captureOfRecord(text, place);
-    } catch (error) {
-      // The message of `JSON.parse` quotes the line, which may hold a password.
-      return isJson(text) ? (error as Error).message : NOT_JSON;
-    }
-    // To decode other bytes would change the rules that hold them, which would then match nothing.
-    if (!isUtf8(bytes)) return "it is not UTF-8: save the file as UTF-8";
-    this.take(...found);
-    this.usable++;
-    this.#brokenLines = 0;
-    return undefined;
-  }
+/** If the start of a damaged record shows its URL, it counts as an unreadable response of that origin. */
+function takeDamaged(bytes: Buffer, place: Place, { take }: Reading): void {
+  const text = bytes.toString("utf8", 0, MEBIBYTE);
+  const url = plainUrlIfAny(URL_FIELD.exec(text)?.[1]?.replaceAll("\\/", "/"));
+  if (url === undefined) return;
+  const fetchedAt = parseIsoTime(DATE_FIELD.exec(text)?.[1]);
+  take({ url, status: OK, fetchedAt, links: { speaksFor: robotsUrl(url) }, ...place }, UNREADABLE);
 }
 
 /** How many bytes of JSON lie outside its strings. */
@@ -134,28 +118,28 @@ function structureBytesOf(json: Buffer): number {
   return count;
 }
 
-export function isJson(line: string): boolean {
-  try {
-    JSON.parse(line);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
+/** @throws A SyntaxError when the line is not JSON, and another error when it is no record. */
 export function captureOfRecord(line: string, place: Place): [Capture, Buffer] {
   const record = responseIn(line);
   const { status, location, fetchedAt, maxAgeMs, etag, lastModified } = record;
-  const { url, robotsUrl: robots } = addressOf(record.url);
-  const saved = line.includes(`"${CAPTURE_KEY}"`) ? JSON.parse(line)[CAPTURE_KEY] : undefined;
-  const speaks = !saved || url === robots || saved.speaksFor !== undefined;
-  const speaksFor = speaks ? robots : undefined;
-  const capture = { url, speaksFor, status, fetchedAt, maxAgeMs, etag, lastModified, ...place };
+  const url = plainUrl(record.url);
   // A header has one character for each byte.
-  const getHeader = (): string => Buffer.from(location ?? "").toString("latin1");
-  if (location !== undefined) Object.assign(capture, factsOf(url, status, getHeader));
-  if (saved) Object.assign(capture, linksIn(saved), { speaksFor });
-  return [capture, Buffer.from(record.body)];
+  const getLocation = (): string => Buffer.from(location ?? "").toString("latin1");
+  const redirect = location === undefined ? undefined : factsOf(url, status, getLocation);
+  const saved = savedLinksIn(line);
+  // A record speaks for its origin whichever URL it names, unless it was some other page of a WARC file.
+  const speaks = saved === undefined || saved.speaksFor !== undefined || url === robotsUrl(url);
+  const speaksFor = speaks ? robotsUrl(url) : undefined;
+  const links = { mayBeSeveral: redirect?.mayBeSeveral, ...saved, speaksFor };
+  const capture = { url, status, fetchedAt, maxAgeMs, etag, lastModified, links, ...place };
+  return [Object.assign(capture, redirect), Buffer.from(record.body)];
+}
+
+/** Tools that rewrite JSON put null for a key that a record lacks, and no link is an object. */
+function savedLinksIn(line: string): Links | undefined {
+  const saved = line.includes(`"${LINKS_KEY}"`) && JSON.parse(line)[LINKS_KEY];
+  if (!saved) return undefined;
+  return Object.fromEntries(Object.entries(saved).filter(([, value]) => typeof value !== "object"));
 }
 
 /** `readRecord` refuses an odd status and a redirect to nowhere. A site may send either, so here they are no damage. */
@@ -171,17 +155,4 @@ function responseIn(line: string): RobotsRecord {
     else throw error;
     return readRecord(JSON.stringify(fields));
   }
-}
-
-export function recordOfCapture(capture: Capture, { status, body }: Response): CaptureRecord {
-  const { url, location, fetchedAt, maxAgeMs, etag, lastModified } = capture;
-  const response = { status, body: Buffer.from(body), fetchedAt, maxAgeMs, etag, lastModified };
-  return { url, ...response, ...(location && { location }), robotstxtCapture: linksIn(capture) };
-}
-
-function linksIn(source: Links): Links {
-  const links: Record<string, unknown> = {};
-  for (const name of Object.keys(LINK_TYPES) as (keyof Links)[])
-    if (typeof source[name] === LINK_TYPES[name]) links[name] = source[name];
-  return links;
 }

@@ -27,7 +27,8 @@ export class GetFilter {
 
   constructor(private readonly take: TakeCapture) {}
 
-  add(message: Message): void {
+  add(message: Message | undefined): void {
+    if (message === undefined) return;
     const count = this.#messages.push(message);
     if (count - this.#next === 2 * MAX_DISTANCE) this.passOn(count - MAX_DISTANCE);
   }

@@ -7,9 +7,8 @@ import type { Capture, TakeCapture } from "./capture.js";
 import { CaptureLog } from "./capture-log.js";
 import { filesAt, nameOf, readFile, type SavedFile } from "./files.js";
 import { WHAT_SAVED_IS } from "./formats.js";
-import { decoded } from "./http-body.js";
+import { decoded } from "./http.js";
 import { type OnProblem, throwDamage } from "./problems.js";
-import { type CaptureRecord, recordOfCapture } from "./records.js";
 
 export interface SavedOptions {
   /** Leaves out the captures that are dated later. A number is milliseconds since 1970. */
@@ -24,6 +23,12 @@ export interface SavedOptions {
   onUnknown?: ((robotsUrl: string) => void) | undefined;
   /** Hears now and then how many captures have been read. */
   onProgress?: ((count: number) => void) | undefined;
+}
+
+/** A capture as a record. */
+export interface CaptureRecord extends RobotsRecord {
+  /** What a later reading needs to follow redirects and revisits. Save it with the record, as it is. */
+  robotstxtCapture: object;
 }
 
 const LISTENERS = ["onProblem", "onUnknown", "onProgress"] as const;
@@ -45,17 +50,18 @@ export async function* savedAnswers(
   try {
     for await (const _ of readFiles(files, (capture, body) => log.add(capture, body), options))
       onProgress?.(log.length);
-    if (files.length > 0 && !log.hasSpeakers) {
-      const when = asOf === undefined ? "" : ` up to ${new Date(asOf).toISOString()}`;
-      const names = nameOf(files[0] as SavedFile) + (files.length > 1 ? " or the other files" : "");
-      throw new Error(`there is no response for a /robots.txt${when} in ${names}`);
-    }
     const answers = new Answers(log, onProblem, { dialect, forbidden });
-    for (const captures of log.origins()) {
-      const url = captures[0]?.speaksFor as string;
+    let origins = 0;
+    for (const [url, captures] of log.origins()) {
+      origins++;
       const answer = answers.among(url, captures);
       if (answer === undefined) onUnknown?.(url);
       else yield answer;
+    }
+    if (origins === 0 && files[0] !== undefined) {
+      const when = asOf === undefined ? "" : ` up to ${new Date(asOf).toISOString()}`;
+      const names = nameOf(files[0]) + (files.length > 1 ? " or the other files" : "");
+      throw new Error(`there is no response for a /robots.txt${when} in ${names}`);
     }
   } finally {
     log.close();
@@ -79,8 +85,12 @@ export async function* savedCaptures(
   for await (const _ of readFiles(files, (...found) => pending.push(found), options)) {
     count += pending.length;
     onProgress?.(count);
-    for (const [capture, body] of pending.splice(0))
-      yield recordOfCapture(capture, decoded(capture, body, onProblem));
+    for (const [capture, saved] of pending.splice(0)) {
+      const { url, location, fetchedAt, maxAgeMs, etag, lastModified, links } = capture;
+      const { status, body } = decoded(capture, saved, onProblem);
+      const response = { status, body: Buffer.from(body), fetchedAt, maxAgeMs, etag, lastModified };
+      yield { url, ...response, ...(location && { location }), robotstxtCapture: links };
+    }
   }
 }
 

@@ -3,13 +3,12 @@ import { meaningOf } from "../cache/meaning.js";
 import { writeRecord } from "../cache/record.js";
 import type { Store } from "../cache/store.js";
 import { Answers } from "./answers.js";
-import { LF } from "./bytes.js";
+import { LF, MAX_LINE_BYTES } from "./bytes.js";
 import { CaptureLog } from "./capture-log.js";
 import { readFile } from "./files.js";
 import { startsAsGzip, WHAT_SAVED_IS } from "./formats.js";
-import { MAX_LINE_BYTES } from "./lines.js";
 import { throwDamage } from "./problems.js";
-import { captureOfRecord, isJson } from "./records.js";
+import { captureOfRecord } from "./records.js";
 import { requireOptions, type SavedOptions } from "./saved.js";
 import { indexOfRecord } from "./warc-header.js";
 
@@ -76,7 +75,7 @@ function isUnusedStore(start: Buffer): boolean {
     .toString()
     .trim()
     .split(/[\r\n]/, 1);
-  return RECORD_START.startsWith(line.slice(0, RECORD_START.length)) && !isJson(line);
+  return RECORD_START.startsWith(line.slice(0, RECORD_START.length)) && !line.endsWith("}");
 }
 
 function openToAppend(path: string): number {

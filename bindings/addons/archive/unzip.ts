@@ -5,16 +5,10 @@
 import { once } from "node:events";
 import { finished } from "node:stream/promises";
 import { promisify } from "node:util";
-import {
-  constants,
-  createGunzip,
-  type Gunzip,
-  gunzip,
-  gunzipSync,
-  inflateRawSync,
-} from "node:zlib";
+import zlib from "node:zlib";
+import { MAX_BODY_BYTES, MAX_READ_BYTES } from "../../core/constants.js";
 import { type Chunks, KIBIBYTE, LF, MEBIBYTE, NO_BYTES } from "./bytes.js";
-import { CUT_OFF, type Loss, lossOf, ZEROS } from "./problems.js";
+import { CUT_OFF, type Fault, lossOf, ZEROS } from "./problems.js";
 import { indexOfRecord } from "./warc-header.js";
 import { Window } from "./window.js";
 
@@ -29,7 +23,6 @@ const SPARE_ROOM = 1.2;
 const MAX_GROWTH = 1032;
 /** Enough for the header of a record. */
 const REMAINS_BYTES = 4 * KIBIBYTE;
-const SHRINK = 7 / 8;
 /**
  * A false header can keep zlib busy to the end of the window, so a run of them would take quadratic
  * time. Past this many failures, and one more for every so many bytes, zlib stops at the next header.
@@ -44,14 +37,14 @@ const TRAILER_BYTES = 8;
 const LENGTH_BYTES = 4;
 
 /** Stands in the unzipped stream where bytes are lost. */
-export interface Gap {
+export interface Gap extends Fault {
   /** In the zipped file. */
   readonly offset: number;
-  readonly cause: string;
-  readonly kind: Loss;
   /** The start of what was lost. It may be garbled, so it serves only to tell whose record that was. */
   readonly remains?: Buffer;
 }
+
+export type Unpack = (bytes: Buffer, options: zlib.ZlibOptions) => Buffer;
 
 /** What zlib's functions give with the option `info`. `bytesWritten` counts the input that was used. */
 interface Unzipped {
@@ -66,64 +59,54 @@ class ZippedWindow extends Window {
 
 export async function* unzipped(chunks: Chunks): AsyncGenerator<Buffer | Gap> {
   const window = new ZippedWindow(chunks);
-  let growth = 1;
-  for (;;) {
+  for (let growth = 1; ; ) {
     await window.fill(PIECE_BYTES);
     const { bytes, hasEnded, offset } = window;
     if (bytes.length === 0) return;
     // Many members at once, on another thread. Only if that fails are they taken one by one.
     const length = hasEnded ? bytes.length : Math.max(0, bytes.lastIndexOf(MEMBER_START));
-    const chunkSize = constants.Z_DEFAULT_CHUNK + Math.ceil(growth * length);
+    const chunkSize = zlib.constants.Z_DEFAULT_CHUNK + Math.ceil(growth * length);
     const options = { ...AT_ONCE, chunkSize: Math.min(chunkSize, AT_ONCE.maxOutputLength) };
-    const all = await promisify(gunzip)(bytes.subarray(0, length), options).then(
-      (result) => result as unknown as Unzipped,
-      () => undefined,
-    );
+    const result = promisify(zlib.gunzip)(bytes.subarray(0, length), options);
+    const all = (await result.catch(() => {})) as Unzipped | undefined;
     if (length > 0 && all?.engine.bytesWritten === length) {
       growth = (SPARE_ROOM * all.buffer.length) / length;
       window.at = length;
       yield all.buffer;
-    } else {
-      yield* oneByOne(window, offset + length);
+      continue;
     }
+    let last: Unzipped | undefined;
+    do {
+      const { sound, cause } = await memberAt(window);
+      window.at += sound?.engine.bytesWritten ?? 0;
+      if (sound !== undefined) yield sound.buffer;
+      else yield* cause === undefined ? longMember(window) : damagedPart(window, cause, last);
+      last = sound;
+    } while (window.offset < offset + length);
   }
 }
 
-async function* oneByOne(window: ZippedWindow, limit: number): AsyncGenerator<Buffer | Gap> {
-  let last: Unzipped | undefined;
-  do {
-    const { sound, fault } = await memberAt(window);
-    if (sound !== undefined) {
-      window.at += sound.engine.bytesWritten;
-      yield sound.buffer;
-    } else {
-      yield* fault === undefined ? longMember(window) : damagedPart(window, fault, last);
-    }
-    last = sound;
-  } while (window.offset < limit);
-}
-
 /** The member under the reader, or what is wrong with it. Neither, when it is too long to unzip at once. */
-async function memberAt(window: ZippedWindow): Promise<{ sound?: Unzipped; fault?: string }> {
+async function memberAt(window: ZippedWindow): Promise<{ sound?: Unzipped; cause?: string }> {
   if (window.lacks(PIECE_BYTES)) await window.fill(2 * PIECE_BYTES);
   const rest = window.bytes.subarray(window.at);
   if (MEMBER_START.indexOf(rest.subarray(0, MEMBER_START.length)) !== 0)
-    return { fault: "no member starts there" };
+    return { cause: "no member starts there" };
   const isWary = window.failures >= FREE_FAILURES + window.offset / BYTES_PER_FAILURE;
   const next = isWary ? rest.indexOf(MEMBER_START, 1) : -1;
   const bytes = next < 0 ? rest : rest.subarray(0, next);
   try {
     // Gunzip would go on into the next member, so inflate finds where this one ends.
     const start = headerLength(bytes);
-    const { engine } = inflateRawSync(bytes.subarray(start), AT_ONCE) as unknown as Unzipped;
+    const { engine } = zlib.inflateRawSync(bytes.subarray(start), AT_ONCE) as unknown as Unzipped;
     const member = bytes.subarray(0, start + engine.bytesWritten + TRAILER_BYTES);
-    return { sound: gunzipSync(member, AT_ONCE) as unknown as Unzipped };
+    return { sound: zlib.gunzipSync(member, AT_ONCE) as unknown as Unzipped };
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    if (next >= 0) return { fault: message };
+    if (next >= 0) return { cause: message };
     window.failures++;
-    if (code === "Z_BUF_ERROR") return window.hasEnded ? { fault: CUT_OFF } : {};
-    return code === "ERR_BUFFER_TOO_LARGE" ? {} : { fault: message };
+    if (code === "Z_BUF_ERROR") return window.hasEnded ? { cause: CUT_OFF.cause } : {};
+    return code === "ERR_BUFFER_TOO_LARGE" ? {} : { cause: message };
   }
 }
 
@@ -148,12 +131,12 @@ async function* damagedPart(
   // Tapes and some writers pad a file with zero bytes.
   if (hasEnded && !rest.some(Boolean)) return;
   let next = await memberAt(window);
-  for (; next.fault !== undefined && next.fault !== CUT_OFF; next = await memberAt(window))
+  for (; next.cause && next.cause !== CUT_OFF.cause; next = await memberAt(window))
     takeUpToNextStart(window);
   // A member that runs to the file's end was cut off there, unless a sound record follows it.
-  if (cause === CUT_OFF && !(next.sound && holdsOneRecord(next.sound))) {
+  if (cause === CUT_OFF.cause && !(next.sound && holdsOneRecord(next.sound))) {
     window.at = window.bytes.length;
-    yield* [startOf(rest), { offset, cause, kind: "end" }];
+    yield* [startOf(rest), { offset, ...CUT_OFF }];
     return;
   }
   const remains = startOf(own.subarray(0, REMAINS_BYTES));
@@ -179,20 +162,31 @@ function holdsOneRecord({ buffer }: Unzipped): boolean {
   return buffer.indexOf(LF) === buffer.length - 1;
 }
 
-/** What the start of a gzip file unzips to. On damage zlib gives nothing, so it then gets less input. */
-export function startOf(zipped: Buffer): Buffer {
-  const options = { ...AT_ONCE, info: false, finishFlush: constants.Z_SYNC_FLUSH };
-  for (let length = zipped.length; length > 0; length = Math.floor(length * SHRINK)) {
+/**
+ * What the start of some compressed bytes unpacks to. On damage or too much output zlib gives nothing,
+ * so this halves its way to a length of input that does give some.
+ */
+export function startOf(
+  bytes: Buffer,
+  unpack: Unpack = zlib.gunzipSync,
+  finishFlush: number = zlib.constants.Z_SYNC_FLUSH,
+): Buffer {
+  let [output, good, bad] = [NO_BYTES, 0, bytes.length + 1];
+  for (let length = bytes.length; length > good; length = Math.floor((good + bad) / 2)) {
     try {
-      return gunzipSync(zipped.subarray(0, length), options);
-    } catch {}
+      output = unpack(bytes.subarray(0, length), { maxOutputLength: MAX_BODY_BYTES, finishFlush });
+      if (output.length >= MAX_READ_BYTES) break;
+      good = length;
+    } catch {
+      bad = length;
+    }
   }
-  return NO_BYTES;
+  return output;
 }
 
 /** Streams a member. Only its end has a checksum, so after a fault all that came before is in doubt. */
 async function* longMember(window: Window): AsyncGenerator<Buffer | Gap> {
-  const stream = createGunzip({ chunkSize: MEBIBYTE }).on("error", () => {});
+  const stream = zlib.createGunzip({ chunkSize: MEBIBYTE }).on("error", () => {});
   const start = window.offset;
   let outputBytes = 0;
   try {
@@ -213,13 +207,13 @@ async function* longMember(window: Window): AsyncGenerator<Buffer | Gap> {
   } catch (error) {
     if (error !== stream.errored) throw error;
     const { code, message } = error as NodeJS.ErrnoException;
-    const [cause, kind] = code === "Z_BUF_ERROR" ? [CUT_OFF, "end"] : [message, "stretch"];
-    yield { offset: window.offset, cause, kind: kind as Loss };
+    const fault: Fault = code === "Z_BUF_ERROR" ? CUT_OFF : { cause: message, kind: "stretch" };
+    yield { offset: window.offset, ...fault };
   }
 }
 
 /** All that a stream gives for one part of its input. */
-async function* outputOf(stream: Gunzip, part: Buffer): AsyncGenerator<Buffer> {
+async function* outputOf(stream: zlib.Gunzip, part: Buffer): AsyncGenerator<Buffer> {
   let isDone = false;
   stream.write(part, () => {
     isDone = true;

@@ -1,23 +1,25 @@
 // Turns the response, revisit and resource records of a WARC file into captures.
 
 import { escapeTarget } from "../../core/url.js";
+import { robotsUrl } from "../cache/location.js";
 import { isSuccess, NOT_MODIFIED, OK } from "../cache/status.js";
-import type { Chunks } from "./bytes.js";
+import { NO_BYTES } from "./bytes.js";
 import {
-  addressOf,
-  type Capture,
-  damagedCapture,
   factsOf,
   type Links,
-  type TakeCapture,
+  type Parts,
+  plainUrl,
+  plainUrlIfAny,
+  type Reading,
   UNREADABLE,
 } from "./capture.js";
 import { fieldOf, type Header, valuesOf } from "./header.js";
-import { httpHeaderOf, NO_PAYLOAD, type Payload, payloadOf } from "./http-message.js";
-import { type Loss, type OnProblem, type Place, skipped } from "./problems.js";
+import { httpHeaderOf, type Payload, payloadOf } from "./http.js";
+import { type Fault, type Place, skipped } from "./problems.js";
 import { GetFilter, type Message } from "./requests.js";
-import { type RecordListener, WarcFraming, type WarcRecord } from "./warc-framing.js";
+import { WarcFraming, type WarcRecord } from "./warc-framing.js";
 import { readOwnHeader } from "./warc-header.js";
+import { Window } from "./window.js";
 
 /** GNU wget follows the grammar of WARC 1.0, which puts a URL in angle brackets. */
 const WEB_TARGET = /^<?https?:/i;
@@ -27,65 +29,52 @@ const MAX_METHOD_BYTES = 24;
 const TYPES_WITH_A_CAPTURE = ["response", "revisit", "resource"];
 const OTHER_TYPES = ["request", "metadata", "warcinfo", "conversion", "continuation"];
 
-export class WarcReader implements RecordListener {
-  /** How many records could be read so far. */
-  usable = 0;
-  #offset = 0;
-  readonly #filter: GetFilter;
-
-  constructor(
-    private readonly file: string,
-    take: TakeCapture,
-    private readonly onProblem: OnProblem,
-  ) {
-    this.#filter = new GetFilter(take);
-  }
-
-  async *read(chunks: Chunks): AsyncGenerator<void> {
-    this.#offset = yield* new WarcFraming(chunks, this.#offset, this).read();
-  }
-
-  /** Takes the start of a damaged record, which may show whose it was. */
-  takeRemains(bytes: Buffer): void {
-    this.#takeDamaged(readOwnHeader(bytes, 0), { file: this.file, offset: this.#offset });
-  }
-
-  end(): void {
-    this.#filter.passOn();
-  }
-
-  onRecord(record: WarcRecord): void {
+/** Yields whenever it is about to read more. */
+export async function* readWarc(parts: Parts, reading: Reading): AsyncGenerator<void> {
+  const { file, take, onProblem } = reading;
+  const filter = new GetFilter(take);
+  function onRecord(record: WarcRecord, offset: number): void {
     let message: Message | undefined;
     try {
-      message = messageIn(record, { file: this.file, offset: record.offset });
-      this.usable++;
+      message = messageIn(record, { file, offset });
+      reading.soundRecords++;
     } catch (error) {
-      this.onDamage(record.header, record.offset, (error as Error).message, "record");
+      onDamage(record.header, offset, { cause: (error as Error).message, kind: "record" });
     }
-    if (message !== undefined) this.#filter.add(message);
+    filter.add(message);
+  }
+  function onDamage(header: Header, offset: number, { cause, kind }: Fault): void {
+    onProblem(skipped({ file, offset }, cause, kind));
+    filter.add(damagedResponseIn(header, { file, offset }));
   }
 
-  onDamage(header: Header, offset: number, cause: string, kind: Loss): void {
-    const place = { file: this.file, offset };
-    this.onProblem(skipped(place, cause, kind));
-    this.#takeDamaged(header, place);
+  let offset = 0;
+  for await (const { remains, chunks } of parts) {
+    filter.add(damagedResponseIn(readOwnHeader(remains, 0), { file, offset }));
+    const window = new Window(chunks, offset);
+    try {
+      yield* new WarcFraming(window, onRecord, onDamage).read();
+    } finally {
+      window.close();
+    }
+    offset = window.offset;
   }
+  filter.passOn();
+}
 
-  #takeDamaged(header: Header, place: Place): void {
-    const uri = webUrlIn(fieldOf(header, "WARC-Target-URI"));
-    if (
-      uri === undefined ||
-      OTHER_TYPES.includes(fieldOf(header, "WARC-Type")?.toLowerCase() ?? "")
-    )
-      return;
-    const capture = damagedCapture(uri, timeIn(fieldOf(header, "WARC-Date")), place);
-    if (capture !== undefined) this.#filter.add({ uri, header, capture, body: UNREADABLE });
-  }
+/** If the header of a damaged record shows its URL, it counts as an unreadable response. */
+function damagedResponseIn(header: Header, place: Place): Message | undefined {
+  const uri = webUrlIn(fieldOf(header, "WARC-Target-URI"));
+  const url = plainUrlIfAny(uri);
+  if (!uri || !url || OTHER_TYPES.includes(typeIn(header) ?? "")) return undefined;
+  const fetchedAt = timeIn(fieldOf(header, "WARC-Date"));
+  const capture = { url, status: OK, fetchedAt, links: { speaksFor: speaksFor(url) }, ...place };
+  return { uri, header, capture, body: UNREADABLE };
 }
 
 function messageIn(record: WarcRecord, place: Place): Message | undefined {
-  const { header, bytes, start, end } = record;
-  const type = fieldOf(header, "WARC-Type")?.toLowerCase();
+  const { header, block } = record;
+  const type = typeIn(header);
   if (type === undefined) throw new Error("it has no WARC-Type");
   if (type !== "request" && !TYPES_WITH_A_CAPTURE.includes(type)) return undefined;
   const target = fieldOf(header, "WARC-Target-URI");
@@ -94,53 +83,51 @@ function messageIn(record: WarcRecord, place: Place): Message | undefined {
   const uri = webUrlIn(target);
   if (uri === undefined) return undefined;
   if (type !== "request") return responseIn(record, type, uri, place);
-  const line = bytes.toString("latin1", start, Math.min(end, start + MAX_METHOD_BYTES));
-  return { uri, header, method: METHOD.exec(line)?.[0] ?? "GET" };
+  const method = METHOD.exec(block.toString("latin1", 0, MAX_METHOD_BYTES))?.[0] ?? "GET";
+  return { uri, header, method };
 }
 
 function responseIn(record: WarcRecord, type: string, uri: string, place: Place): Message {
-  const { header, bytes, start, end } = record;
-  const http = type === "resource" ? undefined : httpHeaderOf(record);
+  const { header, block } = record;
+  const http = type === "resource" ? undefined : httpHeaderOf(block);
   if (http === undefined && type === "response") throw new Error("it holds no HTTP response");
-  const { url, robotsUrl } = addressOf(uri);
+  const url = plainUrl(uri);
   const fetchedAt = timeIn(fieldOf(header, "WARC-Date"));
   const profile = type === "revisit" ? fieldOf(header, "WARC-Profile") : undefined;
   const status = profile?.includes("server-not-modified") ? NOT_MODIFIED : (http?.status ?? OK);
   // A revisit whose own status is a redirect or an error needs no original.
   const isRevisit = type === "revisit" && (isSuccess(status) || status === NOT_MODIFIED);
   // The block of a resource is the file itself.
-  const payload: Payload = http ? payloadOf(record, http) : { body: bytes.subarray(start, end) };
-  const { body, encodings, isCut } = isRevisit ? NO_PAYLOAD : payload;
-  const isPartial = isCut || record.isCut || PARTIAL.test(header.text);
+  const payload: Payload = http ? payloadOf(block, http, status) : { body: block };
+  const isCut = payload.isCut || record.isCut || PARTIAL.test(header.text) || undefined;
   const facts = factsOf(url, status, (name) => http && valuesOf(http, name), fetchedAt);
-  // Each field is named, since a spread is slow, and this runs for every capture.
-  const capture: Capture = {
-    url,
-    status: facts.status,
-    location: facts.location,
+  const links: Links = {
+    speaksFor: speaksFor(url),
     mayBeSeveral: facts.mayBeSeveral,
-    maxAgeMs: facts.maxAgeMs,
-    etag: facts.etag,
-    lastModified: facts.lastModified,
-    speaksFor: url === robotsUrl ? url : undefined,
-    fetchedAt,
     id: fieldOf(header, "WARC-Record-ID"),
     // The digest of a 304 is often that of its own empty payload.
     digest:
       status === NOT_MODIFIED ? undefined : fieldOf(header, "WARC-Payload-Digest")?.toLowerCase(),
-    encodings,
-    isCut: (isPartial && !isRevisit) || undefined,
-    file: place.file,
-    offset: place.offset,
   };
-  if (isRevisit) Object.assign(capture, linksOfRevisit(header, url, http === undefined));
-  return { uri, header, capture, body };
+  const capture = Object.assign(facts, place, { url, fetchedAt, links });
+  if (isRevisit) Object.assign(links, linksOfRevisit(header, url, http === undefined));
+  else Object.assign(capture, { encodings: payload.encodings, isCut });
+  return { uri, header, capture, body: isRevisit ? NO_BYTES : payload.body };
+}
+
+/** In a WARC file, only the response for /robots.txt speaks for its origin. */
+function speaksFor(url: string): string | undefined {
+  return url === robotsUrl(url) ? url : undefined;
+}
+
+function typeIn(header: Header): string | undefined {
+  return fieldOf(header, "WARC-Type")?.toLowerCase();
 }
 
 function linksOfRevisit(header: Header, ownUrl: string, borrowsStatus: boolean): Links {
   const uri = webUrlIn(fieldOf(header, "WARC-Refers-To-Target-URI"));
   const refersToDate = timeIn(fieldOf(header, "WARC-Refers-To-Date"));
-  const refersToUrl = uri === undefined ? ownUrl : addressOf(uri).url;
+  const refersToUrl = uri === undefined ? ownUrl : plainUrl(uri);
   return {
     isRevisit: true,
     borrowsStatus: borrowsStatus || undefined,

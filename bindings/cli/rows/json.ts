@@ -1,8 +1,7 @@
 // JSON Lines: an object on each line.
 
 import { isUtf8 } from "node:buffer";
-import { type Chunks, MEBIBYTE } from "../../addons/archive/bytes.js";
-import { blocksOf } from "../../addons/archive/lines.js";
+import { blocksOf, type Chunks, MEBIBYTE } from "../../addons/archive/bytes.js";
 import { type Cell, Fault, isTooLong, MAX_ROW_BYTES, ROW_TOO_LONG, type Rows } from "./batch.js";
 import { memberText } from "./json-member.js";
 import { afterByteOrderMark } from "./url-lines.js";

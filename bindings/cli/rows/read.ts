@@ -1,8 +1,7 @@
 // Reads an input as batches. It is a list of URLs, unless the options say JSON rows or a table.
 
 import { isUtf8 } from "node:buffer";
-import { type Chunks, KIBIBYTE, LF } from "../../addons/archive/bytes.js";
-import { blocksOf } from "../../addons/archive/lines.js";
+import { blocksOf, type Chunks, KIBIBYTE, LF } from "../../addons/archive/bytes.js";
 import { chunksOf, nameOf, STANDARD_INPUT } from "../input.js";
 import type { Options } from "../options.js";
 import { warn } from "../terminal.js";

@@ -1,7 +1,6 @@
 // A table: rows of fields, each on one line unless a quoted field holds line ends.
 
-import { type Chunks, MEBIBYTE, NO_BYTES } from "../../addons/archive/bytes.js";
-import { blocksOf } from "../../addons/archive/lines.js";
+import { blocksOf, type Chunks, MEBIBYTE, NO_BYTES } from "../../addons/archive/bytes.js";
 import type { Cell, Rows } from "./batch.js";
 import { Fault, isTooLong, isUrlOrPath, MAX_ROW_BYTES, ROW_TOO_LONG } from "./batch.js";
 import { fieldAt, hasTextFrom, lineEndsIn, type Row, type RowReader, rowReader } from "./fields.js";

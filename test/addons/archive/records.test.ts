@@ -186,7 +186,7 @@ test("a file store keeps the 403 that closed a site after its file", async () =>
 test("a line end in a field does not disturb the others", async () => {
   const { records } = await answersIn(saved(file("a", "#", { etag: "1\n2", maxAgeMs: 0 })));
   expect(records).toMatchObject([
-    { status: 200, etag: "1 2", maxAgeMs: 0, lastModified: undefined },
+    { status: 200, etag: "1\n2", maxAgeMs: 0, lastModified: undefined },
   ]);
 });
 

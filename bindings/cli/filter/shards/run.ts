@@ -6,7 +6,7 @@ import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { version } from "../../../../package.json";
-import { blocksOf } from "../../../addons/archive/lines.js";
+import { blocksOf } from "../../../addons/archive/bytes.js";
 import { chunksOf } from "../../input.js";
 import type { Options } from "../../options.js";
 import type { Output } from "../../output.js";
