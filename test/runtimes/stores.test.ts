@@ -1,8 +1,10 @@
+import { EventEmitter } from "node:events";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { Keyv as Keyv5 } from "keyv";
 import { Keyv } from "keyv6";
 import nodeFetch from "node-fetch";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { httpSite } from "../support/servers.js";
 import { saveRecipe, startRedis } from "./recipes.js";
 import { program, project, run } from "./tools.js";
@@ -94,27 +96,49 @@ test("Keyv does not hide its adapter's errors", async () => {
   expect(await crawl(site, { isFull: true })).toMatchObject([{ ...LOADED, errors, lost: 20 }]);
 });
 
-test("Keyv 6 gives false for a failed write once it has a listener, and flush counts that", async () => {
-  const fail = async () => JSON.parse("");
-  const adapter = { get: fail, set: fail, delete: fail, clear: fail };
-  const store = new Keyv({ store: adapter });
-  store.on("error", () => {});
-  const cache = new RobotsCache({ agent: "a", store });
-  for (const host of ["a", "b"]) cache.set(`https://${host}.example`, { status: 404 });
-  await expect(cache.flush()).rejects.toMatchObject({ count: 2 });
-});
+/** A Keyv adapter whose calls for the hosts "down1" and "down2" fail. */
+function adapterThat(fail) {
+  const records = new Map();
+  const call = (method) => (key, text) =>
+    key.includes("down") ? fail(adapter) : records[method](key, text);
+  const adapter = Object.assign(new EventEmitter(), { get: call("get"), set: call("set") });
+  return Object.assign(adapter, { delete() {}, clear() {} });
+}
 
-test.each([true, false])(
-  "a read that Keyv 6 hides from all but its listener opens no site (it rejects: %s)",
-  async (rejects) => {
-    const fail = rejects ? async () => JSON.parse("") : () => JSON.parse("");
-    const store = new Keyv({ store: { get: fail, set: fail, delete: fail, clear: fail } });
-    store.on("error", () => {});
-    const cache = new RobotsCache({ agent: "a", store, load: () => ({ status: 403 }) });
-    const urls = ["https://a.example", "https://b.example"];
-    expect([...(await cache.allowedMany(urls)), store.listenerCount("error")]).toEqual([0, 0, 1]);
-  },
-);
+const KEYVS = {
+  "Keyv 5": (store) => new Keyv5({ store }),
+  "Keyv 5 with throwOnErrors": (store) => new Keyv5({ store, throwOnErrors: true }),
+  "Keyv 6": (store) => new Keyv({ store }),
+  "Keyv 6 with a listener": (store) => new Keyv({ store }).on("error", () => {}),
+};
+const FAILURES = {
+  throws: () => JSON.parse(""),
+  rejects: async () => JSON.parse(""),
+  "only emits its error, as that for Redis does": async (adapter) =>
+    void adapter.emit("error", new Error("down")),
+};
+
+describe.each(Object.entries(KEYVS))("%s", (_, keyvOver) => {
+  describe.each(Object.entries(FAILURES))("over an adapter that %s", (_, fail) => {
+    const urls = ["down1", "up", "down2"].map((host) => `https://${host}.example`);
+
+    test("flush counts the failed writes, and no others", async () => {
+      const cache = new RobotsCache({ agent: "a", store: keyvOver(adapterThat(fail)) });
+      for (const url of urls) cache.set(url, { status: 404 });
+      await expect(cache.flush()).rejects.toMatchObject({ count: 2 });
+    });
+
+    test("a failed read opens no site, and no listener is left behind", async () => {
+      const store = keyvOver(adapterThat(fail));
+      const listeners = store.listeners("error").length;
+      const cache = new RobotsCache({ agent: "a", store, load: () => ({ status: 403 }) });
+      expect([...(await cache.allowedMany([urls[0], urls[2]]))]).toEqual([0, 0]);
+      expect(await cache.allowed(urls[1])).toBe(true);
+      await cache.flush();
+      expect(store.listeners("error")).toHaveLength(listeners);
+    });
+  });
+});
 
 test("node-fetch as the loader's fetch is a mistake that says what to pass", async () => {
   const site = await httpSite((_, response) => response.end(BODY));

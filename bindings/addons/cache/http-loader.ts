@@ -60,10 +60,10 @@ export function httpLoader(options: HttpLoaderOptions): Load {
     // Each runtime's `fetch` decodes in its own way, so it is best that there is nothing to decode.
     const headers = { "user-agent": userAgent, "accept-encoding": "identity", ...conditions };
     let url = toRequest(first);
+    const wasCut = watchForCutBody?.(() => url, signal);
     /** The status of a redirect whose Location may be several joined. */
     let guessedAt: number | undefined;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const wasCut = watchForCutBody?.(url, signal);
       const init = { headers: { ...headers }, signal, ...rawBodies?.init };
       const response = requireStandard(await fetch(url, { ...init, redirect: "manual" }));
       const { status } = response;

@@ -2,6 +2,7 @@
 // response then does to the origin is decided in standing.ts.
 
 import { keepAlive } from "#runtime";
+import type { Entry } from "../../engine/index.js";
 import type { Holdings } from "./holdings.js";
 import { failureOfError, type Load, type Validators, WRONG_FETCH, WRONG_SCHEME } from "./load.js";
 import { robotsUrlOf } from "./location.js";
@@ -11,16 +12,15 @@ import { requireResponse, type ValidResponse } from "./response.js";
 import type { SingleFlight, Task } from "./single-flight.js";
 import {
   type Answer,
+  changeBy,
   hasCopy,
   isFile,
-  isToBeStored,
   type Known,
   lifeMsOf,
   type Stored,
   savedCopy,
-  standingAfterAnswer,
-  standingAfterFailure,
   statusOf,
+  toStore,
   weigh,
 } from "./standing.js";
 import { GuardedStore } from "./store.js";
@@ -90,8 +90,7 @@ export class Refresher {
   #takeLater(origin: string, answer: Answer, known: Known, reading: Promise<Stored>): void {
     const { outcome, isInDoubt, isUnreadable } = weigh(answer, known);
     const mayAnswer = outcome !== "failure";
-    const standingAfter = mayAnswer ? standingAfterAnswer : standingAfterFailure;
-    if (!isInDoubt) this.holdings.preview(origin, standingAfter(answer, known));
+    if (!isInDoubt) this.holdings.put(origin, changeBy(answer, known));
     // A failure keeps the answer before it, so it must not take the place of one that still waits.
     if (!mayAnswer && !isUnreadable && this.flights.taskOf(origin)?.mayAnswer) return;
     const settle = (stored: Stored): void => this.#settle(origin, answer, { ...known, stored });
@@ -115,6 +114,8 @@ export class Refresher {
     // With a copy in memory, this flight is the renewal, and a stale record will not do.
     if (overdueMs >= (hasCopy(held) ? 0 : this.settings.staleMs)) return false;
     this.#hold(origin, saved, known);
+    // It is dated anew, or a reader would count its life from its own date once that had passed.
+    if (saved.fetchedAt > now) this.#save(origin, saved, known);
     if (overdueMs < 0) this.counts.storeHits++;
     else this.renew(origin, true);
     return true;
@@ -164,24 +165,17 @@ export class Refresher {
 
   /** Updates memory, and so answers those who wait for the origin. */
   #hold(origin: string, answer: Answer, known: Known): void {
-    const { isInDoubt } = answer.meaning;
-    const meaning = isInDoubt ? this.#reported(origin, weigh(answer, known)) : answer.meaning;
-    if (meaning.outcome !== "failure") {
-      this.holdings.put(origin, standingAfterAnswer(answer, known), answer.response.body);
-      return;
-    }
-    const standing = standingAfterFailure(answer, known);
-    const { stored } = known;
-    // A stored file that has turned doubt into a failure also outranks a newer "no file" in memory.
-    const outranks = isInDoubt && standing.basis === "no-file" && isFile(stored);
-    this.holdings.putFailure(origin, standing, outranks ? stored : savedCopy(known));
+    if (answer.meaning.isInDoubt) this.#reported(origin, weigh(answer, known));
+    const isAwaited = this.flights.taskOf(origin) !== undefined;
+    const read = isAwaited ? (entry: Entry) => this.flights.answer(origin, entry) : undefined;
+    this.holdings.put(origin, changeBy(answer, known), read);
   }
 
   /** Says whether it wrote. */
   #save(origin: string, answer: Answer, known: Known): boolean {
-    if (this.store === undefined || !isToBeStored(answer, known)) return false;
-    this.store.write(robotsUrlOf(origin), answer, known.now);
-    return true;
+    const kept = this.store && toStore(answer, known);
+    if (kept !== undefined) this.store?.write(robotsUrlOf(origin), kept, known.now);
+    return kept !== undefined;
   }
 
   #known(origin: string, stored: Stored): Known {

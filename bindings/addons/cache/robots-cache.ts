@@ -59,7 +59,7 @@ export class RobotsCache {
     this.#flights = new SingleFlight((origin, task, isWanted) =>
       this.#refresher.run(origin, task, isWanted),
     );
-    this.#holdings = new Holdings(this.#settings, this.#flights);
+    this.#holdings = new Holdings(this.#settings);
     this.#refresher = new Refresher(this.#settings, this.#holdings, this.#flights);
   }
 

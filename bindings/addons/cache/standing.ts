@@ -3,9 +3,9 @@
 
 import type { Basis, Failure, Standing } from "../../engine/index.js";
 import type { RobotsResponse } from "./load.js";
-import { besideFile, type Meaning } from "./meaning.js";
+import { besideFile, type Meaning, UNREADABLE_BODY } from "./meaning.js";
 import type { ValidResponse } from "./response.js";
-import { asksToSlowDown, NOT_MODIFIED } from "./status.js";
+import { asksToSlowDown, NOT_MODIFIED, OK } from "./status.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time.js";
 
 const MIN_LIFE_MS = HOUR_MS;
@@ -31,6 +31,13 @@ export interface Answer {
   readonly failure?: Failure;
 }
 
+/** A store cannot delete, so this takes the place of a "no file" that has ended. It reads as no answer. */
+const UNREADABLE: Answer = {
+  response: { status: OK, body: UNREADABLE_BODY },
+  meaning: { outcome: "failure", notices: [], isForbidden: false, isUnreadable: true },
+  fetchedAt: null,
+};
+
 /** What the store holds for an origin: an answer, none, or "unread" when it did not say. */
 export type Stored = Answer | undefined | "unread";
 
@@ -42,8 +49,19 @@ export interface Known {
   readonly ttlMs: number;
 }
 
+/** What a response makes of an origin. */
+export interface Change {
+  readonly standing: Standing;
+  /** The answer whose rules come into use. With none, a file in memory keeps its own. */
+  readonly copy: Answer | undefined;
+}
+
 export function isFile(stored: Stored): stored is Answer {
   return typeof stored === "object" && stored.meaning.outcome === "file";
+}
+
+function isNoFile(stored: Stored): boolean {
+  return typeof stored === "object" && basisOf(stored.meaning) === "no-file";
 }
 
 /** Whether the rules in use come from an answer, as opposed to standing in for one. */
@@ -56,7 +74,7 @@ export function lifeMsOf({ maxAgeMs }: RobotsResponse, ttlMs: number): number {
   return maxAgeMs === undefined ? ttlMs : Math.min(ttlMs, Math.max(maxAgeMs, MIN_LIFE_MS));
 }
 
-export function basisOf({ outcome, isForbidden, isInDoubt }: Meaning): Basis {
+function basisOf({ outcome, isForbidden, isInDoubt }: Meaning): Basis {
   if (outcome === "file") return "file";
   return isForbidden && !isInDoubt ? "forbidden" : "no-file";
 }
@@ -79,12 +97,19 @@ export function weigh(answer: Answer, { held, stored, now }: Known): Meaning {
   return besideFile(answer.meaning, Math.min(...ages));
 }
 
-/** Other caches that share the store may take a 401 or 403 for doubt, so it too spares a recent file there. */
-export function isToBeStored(answer: Answer, known: Known): boolean {
-  if (weigh(answer, known).outcome === "failure") return false;
-  if (!answer.meaning.isForbidden) return true;
+/**
+ * What the store should hold from now on, if not what it holds. A failure leaves it alone, unless an
+ * unreadable response has ended its "no file", which must not count again after a restart.
+ */
+export function toStore(answer: Answer, known: Known): Answer | undefined {
+  if (weigh(answer, known).outcome === "failure") {
+    const { basis, wasUnreadable } = afterFailure(answer, known).standing;
+    return wasUnreadable && basis !== "no-file" && isNoFile(known.stored) ? UNREADABLE : undefined;
+  }
+  if (!answer.meaning.isForbidden) return answer;
+  // Other caches that share the store may take a 401 or 403 for doubt, so it too spares a recent file there.
   const asDoubt = { ...answer, meaning: { ...answer.meaning, isInDoubt: true as const } };
-  return weigh(asDoubt, { ...known, held: undefined }).outcome !== "failure";
+  return weigh(asDoubt, { ...known, held: undefined }).outcome === "failure" ? undefined : answer;
 }
 
 /** The store's answer, unless memory knows better. */
@@ -93,7 +118,7 @@ export function savedCopy(known: Known): Answer | undefined {
   if (typeof stored !== "object") return undefined;
   if (held === undefined) return stored;
   const [savedAt, heldAt] = [stored.fetchedAt ?? LONG_AGO, held.fetchedAt ?? LONG_AGO];
-  const opensSite = basisOf(stored.meaning) === "no-file";
+  const opensSite = isNoFile(stored);
   // An unreadable response has ended every "no file" from before it.
   if (opensSite && held.wasUnreadable && !(savedAt > failedAt(held, ttlMs) && savedAt <= now))
     return undefined;
@@ -105,9 +130,11 @@ export function savedCopy(known: Known): Answer | undefined {
 }
 
 /** Every standing has the same keys in the same order, which V8 reads faster than objects of many shapes. */
-export function standingAfterAnswer(answer: Answer, { now, ttlMs }: Known): Standing {
+export function changeBy(answer: Answer, known: Known): Change {
+  if (weigh(answer, known).outcome === "failure") return afterFailure(answer, known);
   const { response, meaning, fetchedAt } = answer;
-  return {
+  const { now, ttlMs } = known;
+  const standing = {
     basis: basisOf(meaning),
     status: statusOf(answer),
     failure: null,
@@ -119,13 +146,20 @@ export function standingAfterAnswer(answer: Answer, { now, ttlMs }: Known): Stan
     failures: 0,
     failingSince: 0,
   };
+  return { standing, copy: answer };
 }
 
-/** The copy in use stays, unless it says that there is no file and the response is unreadable. */
-export function standingAfterFailure(answer: Answer, { held, now, ttlMs }: Known): Standing {
+/** The last answer stays in use, from the store or from memory. An unreadable response ends a "no file". */
+function afterFailure(answer: Answer, known: Known): Change {
+  const { held, stored, now, ttlMs } = known;
   const { response, meaning, failure = meaning.isUnreadable ? "unreadable" : "status" } = answer;
   const isUnreadable = failure === "unreadable";
-  const copy = hasCopy(held) && !(isUnreadable && held?.basis === "no-file") ? held : undefined;
+  // A stored file that has turned doubt into a failure also outranks a newer "no file" in memory.
+  const outranks = meaning.isInDoubt && held?.basis === "no-file" && isFile(stored);
+  const saved = outranks ? stored : savedCopy(known);
+  const copy = isUnreadable && isNoFile(saved) ? undefined : saved;
+  const kept = hasCopy(held) && !(isUnreadable && held?.basis === "no-file") ? held : undefined;
+  const basis = copy ? basisOf(copy.meaning) : kept?.basis;
   const isSameOutage =
     held !== undefined &&
     !hasCopy(held) &&
@@ -136,18 +170,19 @@ export function standingAfterFailure(answer: Answer, { held, now, ttlMs }: Known
   const failures = (held?.failures ?? 0) + 1;
   const askedMs = Math.ceil(response.retryAfterMs ?? 0);
   const retryAfterMs = Math.min(Math.max(askedMs, 0), MAX_RETRY_AFTER_MS);
-  return {
-    basis: copy?.basis ?? (now - failingSince >= GIVE_UP_MS ? "given-up" : "unreachable"),
+  const standing: Standing = {
+    basis: basis ?? (now - failingSince >= GIVE_UP_MS ? "given-up" : "unreachable"),
     status: statusOf(answer),
     failure,
     retryAfterMs,
     wasUnreadable: isUnreadable || held?.wasUnreadable === true,
     notices: meaning.notices,
-    fetchedAt: copy?.fetchedAt ?? null,
+    fetchedAt: (copy ?? kept)?.fetchedAt ?? null,
     expiresAt: now + backOffMs(failures, retryAfterMs, ttlMs),
     failures,
     failingSince,
   };
+  return { standing, copy };
 }
 
 function backOffMs(failures: number, retryAfterMs: number, ttlMs: number): number {

@@ -1,6 +1,7 @@
+import { withErrorsThrown } from "./keyv.js";
 import type { OnError } from "./load.js";
 import { robotsUrl } from "./location.js";
-import { type Circumstances, meaningAlone } from "./meaning.js";
+import { type Circumstances, type Meaning, meaningAlone, UNREADABLE_BODY } from "./meaning.js";
 import { readRecord, writeRecord } from "./record.js";
 import type { Answer, Stored } from "./standing.js";
 import { isSuccess } from "./status.js";
@@ -16,16 +17,6 @@ export interface Store {
   set(key: string, text: string): unknown;
 }
 
-/** What a store such as Keyv has besides. */
-interface ErrorEvents {
-  listenerCount(event: "error"): number;
-  on(event: "error", listener: (error: unknown) => void): unknown;
-  off(event: "error", listener: (error: unknown) => void): unknown;
-}
-
-// Enough of a body to stay in doubt, with the same notices. Whole pages would be half of a store's bytes.
-const SHORTEST_PAGE = "<html>";
-const SHORTEST_TEXT = "error";
 /**
  * Past this many, the store gets one read a second until it answers. A client that has lost its
  * server queues every call, and even brief waits add up.
@@ -42,23 +33,25 @@ export class GuardedStore {
   /** Since the store last answered one. */
   #overdueReads = 0;
   #lastReadAt = 0;
-  #watchedReads = 0;
-  #lastEmitted: { error?: unknown } = {};
+  readonly #store: Store;
 
   constructor(
-    private readonly store: Store & Partial<ErrorEvents>,
+    store: Store,
     private readonly settings: Circumstances & { onError: OnError },
   ) {
-    this.#onFault = throttled(settings.onError);
-    this.writes = new WriteQueue(store, this.timeouts, this.#onFault, throttled(settings.onError));
+    const { onError } = settings;
+    this.#store = withErrorsThrown(store);
+    this.#onFault = throttled(onError);
+    this.writes = new WriteQueue(this.#store, this.timeouts, this.#onFault, throttled(onError));
   }
 
   write(key: string, { response, meaning, fetchedAt }: Answer, now: number): void {
     const { status, maxAgeMs } = response;
-    const excerpt = meaning.notices.includes("html") ? SHORTEST_PAGE : SHORTEST_TEXT;
     // Only a file keeps its validators: one that comes later may be dated before the page that it replaces.
     const kept =
-      meaning.outcome === "file" ? response : { status, body: isSuccess(status) ? excerpt : "" };
+      meaning.outcome === "file"
+        ? response
+        : { status, body: isSuccess(status) ? excerptFor(meaning) : "" };
     // Once a future date had passed, a reader would count the record's life from there.
     const date = Math.min(fetchedAt ?? now, now);
     this.writes.add(key, writeRecord(key, { ...kept, maxAgeMs, fetchedAt: date }));
@@ -104,7 +97,7 @@ export class GuardedStore {
     if (this.#overdueReads >= MAX_OVERDUE_READS && Date.now() - this.#lastReadAt < STALL_MS)
       throw new Error("the store has stopped answering, so it was not asked");
     this.#lastReadAt = Date.now();
-    const text = this.store.listenerCount?.("error") ? this.#getWatched(key) : this.store.get(key);
+    const text = this.#store.get(key);
     this.#givesPromises ||= isPromise(text);
     return this.#givesPromises ? this.#inTime(text) : text;
   }
@@ -119,24 +112,12 @@ export class GuardedStore {
     this.#overdueReads++;
     throw new Error(`the store did not answer within ${timeoutMs} ms`);
   }
+}
 
-  /**
-   * Once Keyv has an error listener, a failed read emits its error and gives nothing, as if there were
-   * no record. To listen to a store that has no listener would stop it from throwing.
-   */
-  async #getWatched(key: string): Promise<unknown> {
-    const before = this.#lastEmitted;
-    if (this.#watchedReads++ === 0) this.store.on?.("error", this.#noteError);
-    try {
-      const text = await this.store.get(key);
-      if (!text && this.#lastEmitted !== before) throw this.#lastEmitted.error;
-      return text;
-    } finally {
-      if (--this.#watchedReads === 0) this.store.off?.("error", this.#noteError);
-    }
-  }
-
-  readonly #noteError = (error: unknown) => (this.#lastEmitted = { error });
+/** Enough of a body that is no file to keep its meaning. Whole pages would be half of a store's bytes. */
+function excerptFor({ isUnreadable, notices }: Meaning): string {
+  if (isUnreadable) return UNREADABLE_BODY;
+  return notices.includes("html") ? "<html>" : "error";
 }
 
 /** Passes on one error a second, since an outage fails every call in the same way. */

@@ -103,6 +103,25 @@ test.each(Object.entries(STORES))(
   },
 );
 
+test.each(Object.entries(STORES).slice(1))(
+  "with %s a restart brings back no answer that the model has dropped",
+  async (_, newStore) => {
+    const property = fc.asyncProperty(steps, async (steps) => {
+      const store = newStore();
+      const here = scene(store, undefined);
+      const model = new Model("allow");
+      for (const { response, waitMs, isSet } of steps) {
+        here.state.time += waitMs;
+        model.take(response[0], here.state.time);
+        await give(here, response[1], isSet);
+        const restarted = scene(store, { status: 503 }, { now: () => here.state.time });
+        expect(await restarted.ask()).toBe(VERDICTS[model.copy?.kind] ?? NOTHING);
+      }
+    });
+    await fc.assert(property, seeded(200));
+  },
+);
+
 test("while the store's file is recent, only a 404 or a new file opens a site, through restarts and outages of the store", async () => {
   const weak = RESPONSES.filter(([row]) => !["empty file", "no file"].includes(row));
   const event = fc.tuple(fc.constantFrom(...weak), fc.boolean(), fc.boolean(), fc.boolean());

@@ -1,3 +1,4 @@
+import { getEventListeners } from "node:events";
 import { afterEach, expect, test, vi } from "vitest";
 import { httpLoader, readRecord } from "../../../bindings/addons/cache/index.js";
 import { httpSite } from "../../support/servers.js";
@@ -228,6 +229,16 @@ test("httpLoader rejects with the reason of its signal, and makes no request aft
   await expect(loading).rejects.toThrow("enough");
   await expect(load(KEY, controller)).rejects.toThrow("enough");
   expect(fetch).toHaveBeenCalledOnce();
+});
+
+test("httpLoader adds no listener to its signal for each redirect", async () => {
+  const counts = [];
+  const fetch = async (_, { signal }) => {
+    counts.push(getEventListeners(signal, "abort").length);
+    return new Response(null, { status: 302, headers: { location: "/next" } });
+  };
+  await httpLoader({ userAgent: "a", fetch })(KEY);
+  expect(counts.slice(2)).toEqual(Array(4).fill(counts[1]));
 });
 
 test.each([

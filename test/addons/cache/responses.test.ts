@@ -172,6 +172,18 @@ describe.each(["set", "load"])("by %s", (way) => {
     },
   );
 
+  test("a stored 404 that an unreadable response came after ends once the store can be read", async () => {
+    const records = holding({ status: 404, fetchedAt: NOW - DAY });
+    const here = scene(faltering(records, 0), undefined);
+    for (const response of [{ status: 202 }, { status: 503 }]) {
+      here.state.time += HOUR;
+      expect(await give(here, response)).toBe(NOTHING);
+    }
+    await here.cache.flush();
+    expect(await scene(records, { status: 503 }).ask()).toBe(NOTHING);
+    expect(await scene(records, { status: 404 }).ask()).toBe(EVERYTHING);
+  });
+
   test("a file that the store gives late does not replace a newer one", async () => {
     const here = scene(faltering(holding({ fetchedAt: NOW - 2 * DAY }), 40), undefined);
     await give(here, PAGE);
@@ -214,6 +226,14 @@ describe.each(["set", "load"])("by %s", (way) => {
       expect(await give(here, response)).toBe(RULES);
     }
   });
+});
+
+test("another writer's record that is dated ahead lasts a day from its first use, through a restart", async () => {
+  const records = holding({ status: 404, fetchedAt: NOW + 23 * HOUR });
+  const verdictsAt = (time) => scene(records, FILE, { now: () => time }).ask();
+  expect(await verdictsAt(NOW)).toBe(EVERYTHING);
+  expect(await verdictsAt(NOW + DAY - 1)).toBe(EVERYTHING);
+  expect(await verdictsAt(NOW + DAY)).toBe(RULES);
 });
 
 test("with a Map, set has used the store's record when it returns", () => {

@@ -47,13 +47,13 @@ interface Transfer {
 }
 
 /** `fetch` hides the bytes as they came, so this copies them on their way in, and changes nothing. */
-export function watchForCutBody(url: string, signal: AbortSignal): () => boolean {
+export function watchForCutBody(url: () => string, signal: AbortSignal): () => boolean {
   // Other requests for the URL may be under way too, and cannot be told from the caller's.
   const transfers = new Map<object, Transfer>();
   const watch = (channel: string, handle: (transfer: Transfer, news: Announcement) => unknown) => {
     const listener = (message: unknown): void => {
       const { request } = message as Announcement;
-      if (`${request.origin}${request.path}` !== url) return;
+      if (`${request.origin}${request.path}` !== url()) return;
       const transfer = transfers.get(request) ?? { headers: "", chunks: [], length: 0 };
       transfers.set(request, transfer);
       handle(transfer, message as Announcement);
@@ -61,7 +61,7 @@ export function watchForCutBody(url: string, signal: AbortSignal): () => boolean
     if (!signal.aborted) subscribe(`undici:${channel}`, listener);
     signal.addEventListener("abort", () => unsubscribe(`undici:${channel}`, listener));
   };
-  let wasCut = false;
+  let cutUrl: string | undefined;
   watch("client:sendHeaders", (transfer, { socket }) => (transfer.socket = socket));
   watch("request:headers", (transfer, { request, response: { headers } }) => {
     transfer.headers = (Array.isArray(headers) ? headers : Object.entries(headers).flat()).join(
@@ -78,8 +78,8 @@ export function watchForCutBody(url: string, signal: AbortSignal): () => boolean
   watch("request:bodyChunkReceived", (transfer, { request, chunk }) => {
     if (request.onData === undefined) keep(transfer, chunk);
   });
-  watch("request:trailers", (transfer) => (wasCut ||= endedEarly(transfer)));
-  return () => wasCut;
+  watch("request:trailers", (transfer) => (cutUrl = endedEarly(transfer) ? url() : cutUrl));
+  return () => cutUrl === url();
 }
 
 function keep(transfer: Transfer, chunk: Buffer): void {

@@ -24,7 +24,9 @@ declare module "#runtime" {
 
   /**
    * Node's `fetch` has no such option, and takes a compressed or chunked body that is cut short for a whole
-   * one. This watches the requests for a URL until the signal aborts. Its result says whether that has happened.
+   * one. Until the signal aborts, this watches the requests for the current URL. Its result says whether one was cut.
    */
-  export const watchForCutBody: ((url: string, signal: AbortSignal) => () => boolean) | undefined;
+  export const watchForCutBody:
+    | ((url: () => string, signal: AbortSignal) => () => boolean)
+    | undefined;
 }
