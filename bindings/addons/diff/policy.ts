@@ -3,7 +3,7 @@
 
 import { fileOf } from "../../core/robots-txt.js";
 import type { RobotsTxt, Rule } from "../../core/types.js";
-import { remembered } from "../directives/memo.js";
+import { remembered } from "../directives/common.js";
 import type { Purpose } from "../directives/notations.js";
 import { allLines, linesForName, type Sections } from "../directives/preference-lines.js";
 import { type RuleList, refusalRulesOf, wordingOf } from "../directives/refusal-rules.js";

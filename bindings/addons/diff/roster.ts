@@ -1,8 +1,7 @@
 import { delaySeconds } from "../../core/delay.js";
 import type { ParsedFile } from "../../core/robots-txt.js";
 import type { Group, Rule } from "../../core/types.js";
-import { nameIn, STAR } from "../directives/agent-name.js";
-import { remembered } from "../directives/memo.js";
+import { nameIn, remembered, STAR } from "../directives/common.js";
 import { RuleSet } from "./rule-set.js";
 import { STEPS, stepsToAsk, stepsToLower, type Work } from "./work.js";
 

@@ -1,6 +1,6 @@
 import type { LoweredRule } from "../../core/robots-txt.js";
 import type { Dialect, Rule } from "../../core/types.js";
-import { remembered } from "../directives/memo.js";
+import { remembered } from "../directives/common.js";
 import { TemplateIndex } from "./template-index.js";
 import { covers, EVERY_PATH, GAP, mergesOf, templatesOf } from "./templates.js";
 import { STEPS, type Work } from "./work.js";

@@ -2,7 +2,7 @@ import { requireOptionNames } from "../../core/arguments.js";
 import { longestDelay } from "../../core/delay.js";
 import { fileOf } from "../../core/robots-txt.js";
 import type { RobotsTxt } from "../../core/types.js";
-import { remembered } from "../directives/memo.js";
+import { remembered } from "../directives/common.js";
 import { type Audience, both, type Cohort, compare } from "./diff.js";
 import type { Claim } from "./rule-set.js";
 import type { Difference } from "./search.js";

@@ -1,4 +1,4 @@
-import { remembered } from "../directives/memo.js";
+import { remembered } from "../directives/common.js";
 import { GAP } from "./templates.js";
 import { STEPS, type Work } from "./work.js";
 

@@ -10,9 +10,7 @@ import {
 } from "../../core/robots-txt.js";
 import { encoder } from "../../core/text.js";
 import type { Agent, RobotsTxt, Target } from "../../core/types.js";
-import { nameReader, STAR } from "./agent-name.js";
-import { matchesEveryPath } from "./every-path.js";
-import { remembered } from "./memo.js";
+import { matchesEveryPath, nameReader, remembered, STAR } from "./common.js";
 import { NOTATIONS, type Notation, type Pair, readStatement, TRAINING_KEYS } from "./notations.js";
 
 export interface PreferenceLine {

@@ -1,5 +1,5 @@
 import type { Agent, AllOf, RobotsTxt, Target } from "../../core/types.js";
-import { requireMembers } from "./agent-name.js";
+import { requireMembers } from "./common.js";
 import { CONTENT_SIGNAL, CONTENT_USAGE, type Notation, type Pair } from "./notations.js";
 import {
   covers,

@@ -1,7 +1,6 @@
 import { fileOf } from "../../core/robots-txt.js";
 import type { Agent, AllOf, RobotsTxt, Rule, Target } from "../../core/types.js";
-import { requireMembers } from "./agent-name.js";
-import { strongestSiteWide } from "./every-path.js";
+import { requireMembers, strongestSiteWide } from "./common.js";
 import { type Answer, PURPOSES, type Purpose, TRAINING_TOKEN } from "./notations.js";
 import { covers, linesFor, requireOptionalTarget } from "./preference-lines.js";
 import { hasTrainingGroup, type Ranking, rankingsOf, rulesOfTrainingGroup } from "./rankings.js";

@@ -4,7 +4,7 @@
 
 import { fileOf, type LoweredRule } from "../../core/robots-txt.js";
 import type { RobotsTxt } from "../../core/types.js";
-import { remembered } from "./memo.js";
+import { remembered } from "./common.js";
 import {
   type Answer,
   answerOf,

@@ -3,9 +3,7 @@
 
 import { fileOf, type LoweredRule } from "../../core/robots-txt.js";
 import type { Agent, AllOf, RobotsTxt } from "../../core/types.js";
-import { requireMembers } from "./agent-name.js";
-import { disallows, outranks, strongestSiteWide } from "./every-path.js";
-import { remembered } from "./memo.js";
+import { disallows, outranks, remembered, requireMembers, strongestSiteWide } from "./common.js";
 import type { Purpose } from "./notations.js";
 import { linesFor, type Sections } from "./preference-lines.js";
 import { type Ranking, rankingsOf, rulesOfTrainingGroup } from "./rankings.js";

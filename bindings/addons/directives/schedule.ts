@@ -1,6 +1,6 @@
 import { fileOf } from "../../core/robots-txt.js";
 import type { Agent, AllOf, RobotsTxt } from "../../core/types.js";
-import { nameReader, requireMembers, STAR } from "./agent-name.js";
+import { nameReader, requireMembers, STAR } from "./common.js";
 
 /** Minutes after midnight UTC. `to` is less than `from` when the window wraps past midnight. */
 export interface TimeWindow {

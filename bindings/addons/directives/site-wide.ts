@@ -1,7 +1,7 @@
 import { GLOBAL } from "../../core/constants.js";
 import { extensions } from "../../core/functions.js";
 import type { Agent, AllOf, RobotsTxt } from "../../core/types.js";
-import { requireMembers } from "./agent-name.js";
+import { requireMembers } from "./common.js";
 
 export interface CleanParam {
   /** Query parameters that do not change a page's content. */

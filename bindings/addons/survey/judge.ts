@@ -8,8 +8,7 @@ import { parse } from "../../engine/index.js";
 import { meaningOf } from "../cache/meaning.js";
 import type { RobotsRecord } from "../cache/record.js";
 import { type Access, accessUnder, restrictionsOn } from "../diff/access.js";
-import { nameIn, STAR } from "../directives/agent-name.js";
-import { remembered } from "../directives/memo.js";
+import { nameIn, remembered, STAR } from "../directives/common.js";
 import type { Purpose } from "../directives/notations.js";
 import { spellOut } from "../directives/refusal-rules.js";
 

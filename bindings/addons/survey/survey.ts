@@ -8,7 +8,7 @@ import {
 import type { Dialect } from "../../core/types.js";
 import type { RobotsRecord } from "../cache/record.js";
 import type { Access, AccessOptions } from "../diff/access.js";
-import { STAR } from "../directives/agent-name.js";
+import { STAR } from "../directives/common.js";
 import { requireChoice, requireOptionalFunction, requirePurpose } from "../options.js";
 import { Judge, type Judgement } from "./judge.js";
 

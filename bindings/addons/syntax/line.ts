@@ -1,6 +1,6 @@
 import type { Dialect } from "../../core/types.js";
 import { LineKind } from "../../engine/index.js";
-import { nameIn } from "../directives/agent-name.js";
+import { nameIn } from "../directives/common.js";
 
 /** Offsets into what the caller passed: UTF-16 units of a string, or bytes. */
 export interface Span {

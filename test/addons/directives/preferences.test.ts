@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { disallows, strongestSiteWide } from "../../../bindings/addons/directives/every-path.js";
+import { disallows, strongestSiteWide } from "../../../bindings/addons/directives/common.js";
 import {
   aiTraining,
   contentSignal,

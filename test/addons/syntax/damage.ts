@@ -1,6 +1,6 @@
 // Slips that people make in a file, and an account of whom a fix has shut out, by the real matcher.
 
-import { nameIn } from "../../../bindings/addons/directives/agent-name.js";
+import { nameIn } from "../../../bindings/addons/directives/common.js";
 import { applyFixes, lint } from "../../../bindings/addons/syntax/index.js";
 import { allowed, parse } from "../../../bindings/index.js";
 

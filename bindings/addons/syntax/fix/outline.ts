@@ -5,9 +5,7 @@
 import { MAX_LINE_BYTES } from "../../../core/constants.js";
 import { delaySeconds } from "../../../core/delay.js";
 import { LineKind } from "../../../engine/index.js";
-import { STAR } from "../../directives/agent-name.js";
-import { isSiteWide } from "../../directives/every-path.js";
-import { remembered } from "../../directives/memo.js";
+import { isSiteWide, remembered, STAR } from "../../directives/common.js";
 import { agentNameOf, isEmpty, isRule, type Line } from "../line.js";
 import { isError, type Proposal } from "../lint/findings.js";
 import { endsRun } from "../lint/groups.js";

@@ -1,4 +1,4 @@
-import { remembered } from "../../directives/memo.js";
+import { remembered } from "../../directives/common.js";
 import { hidePasswords } from "../../passwords.js";
 import type { Line, LineStart, Span } from "../line.js";
 import type { LintCode } from "./codes.js";

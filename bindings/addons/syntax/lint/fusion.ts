@@ -1,6 +1,6 @@
 // Groups that their author wrote apart and that crawlers read as one.
 
-import { STAR } from "../../directives/agent-name.js";
+import { STAR } from "../../directives/common.js";
 import { type Fault, fault, quote } from "./findings.js";
 import {
   type AgentLine,

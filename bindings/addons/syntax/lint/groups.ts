@@ -4,7 +4,7 @@
 
 import { delaySeconds } from "../../../core/delay.js";
 import { LineKind } from "../../../engine/index.js";
-import { STAR } from "../../directives/agent-name.js";
+import { STAR } from "../../directives/common.js";
 import {
   NOTATIONS,
   type Notation,

@@ -1,8 +1,7 @@
 // Rules that are well written, but change nothing or miss crawlers that they seem meant for.
 
 import { escapeTarget, LineKind } from "../../../engine/index.js";
-import { isSiteWide } from "../../directives/every-path.js";
-import { remembered } from "../../directives/memo.js";
+import { isSiteWide, remembered } from "../../directives/common.js";
 import { startsAsPath } from "../line.js";
 import { type Fault, fault, quote } from "./findings.js";
 import { audienceOf, crawlerOutside, type Group, type Mention, namesEveryone } from "./groups.js";

@@ -1,5 +1,5 @@
 import { LineKind } from "../../../engine/index.js";
-import { isSiteWide } from "../../directives/every-path.js";
+import { isSiteWide } from "../../directives/common.js";
 import { isEmpty, type Line, startsAsPath } from "../line.js";
 import { type Fault, fault, quote } from "./findings.js";
 

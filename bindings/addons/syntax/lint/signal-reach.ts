@@ -1,6 +1,6 @@
 // AI preferences that are well written, but miss crawlers that they were meant for.
 
-import { isSiteWide } from "../../directives/every-path.js";
+import { isSiteWide } from "../../directives/common.js";
 import { type Answer, answerOf, TRAINING_TOKEN } from "../../directives/notations.js";
 import { type Fault, fault, quote } from "./findings.js";
 import {

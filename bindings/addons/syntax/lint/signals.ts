@@ -1,6 +1,6 @@
 // Slips in how an AI preference is written. Crawlers ignore such a line, and so miss the refusal.
 
-import { remembered } from "../../directives/memo.js";
+import { remembered } from "../../directives/common.js";
 import {
   CONTENT_SIGNAL,
   CONTENT_USAGE,

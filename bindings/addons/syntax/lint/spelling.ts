@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { LineKind } from "../../../engine/index.js";
-import { remembered } from "../../directives/memo.js";
+import { remembered } from "../../directives/common.js";
 
 export const KEY_OF_KIND: Readonly<Record<number, string>> = {
   [LineKind.UserAgent]: "User-agent",

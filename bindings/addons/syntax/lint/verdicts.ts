@@ -6,9 +6,7 @@ import { allowed, allowedMany, matchedRule, parse, Verdict } from "../../../engi
 import { accessOfSets } from "../../diff/access.js";
 import { Roster } from "../../diff/roster.js";
 import { Work } from "../../diff/work.js";
-import { STAR } from "../../directives/agent-name.js";
-import { isSiteWide } from "../../directives/every-path.js";
-import { remembered } from "../../directives/memo.js";
+import { isSiteWide, remembered, STAR } from "../../directives/common.js";
 import { TRAINING_TOKEN } from "../../directives/notations.js";
 import type { Source } from "../source.js";
 import type { LintCode } from "./codes.js";
