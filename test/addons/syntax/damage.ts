@@ -98,15 +98,18 @@ export function wronglyShutOut(body, fixed) {
 
 /**
  * The crawlers that the sound file and the damaged one both keep out, and that the fixed one lets in.
- * One whose name the damage removed is left out, since nothing in the file then speaks of it.
+ * One whose name the damage deleted is left out, since no reader could know of it. A name that was
+ * commented out or has false hyphens still counts.
  */
 export function wronglyLetIn(sound, text, fixed) {
-  const written = text.replace(/#.*/g, "").toLowerCase();
+  const withoutProse = text.replace(/#(?![^\s#]+ ?[:;=：]|\S+ \S+$).*/gm, "");
+  const written = withoutProse.replace(/[\u2011\u2013]/g, "-").toLowerCase();
   return (["google", "rfc9309"] as const).flatMap((dialect) => {
     const files = [sound, text, fixed].map((each) => parse(each, { dialect }));
+    const words = new Set(written.match(dialect === "google" ? /[a-z_-]+/g : /[\w-]+/g));
     const names = files[0].groups
       .flatMap(({ userAgents }) => userAgents.map((value) => nameIn(value, dialect).toLowerCase()))
-      .filter((name) => name !== "" && written.includes(name));
+      .filter((name) => words.has(name));
     const isWrong = (name, path) =>
       String(files.map((robots) => allowed(robots, name, path))) === "false,false,true";
     return [UNNAMED, ...names].filter((name) => isWrong(name, "/") || isWrong(name, "/0qz"));

@@ -58,10 +58,13 @@ test.each([
     forAll("Disallow: /a", "", "User\u2011agent: b\u2011c\u200b", "Disallow: /"),
     forAll("Disallow: /a", "", "User\u2011agent: b\u2011c<br>", "Disallow: /"),
   ].map((body) => [body, "open the whole site"]),
-  [
-    "User-agent: a\nDisallow: /a\n#User-agent: b\nDisallow:\n\nUser-agnet: c\nDisallow: /",
+  ...[
+    ...["#User-agent: b", "# user agent: b c", "#UerAgent: b", "#User-agent b", "#User-agent = b"],
+    ...["#\u200bUser\u2011agent: b", "#Disallow: /", "## Disllow /*", "#Disallow: /<br>"],
+  ].map((comment) => [
+    forAll("Disallow: /a", comment, "", "User-agnet: c", "Disallow: /"),
     "unclear whom line 3 is for",
-  ],
+  ]),
   ["User-agent: a\nDisallow: /<br>\nUser-agnet: b\nDisallow: /", "mend line 2 first"],
   ["Disllow: /a", "stand in no group"],
   [forAll("Disllow: admin"), "still be wrong"],
@@ -94,9 +97,12 @@ test.each([
     forAll("Disallow: /a", "User-agnet: b", "Disllow: /"),
     forAll("Disallow: /a", "User-agent: b", "Disallow: /"),
   ],
-  ...["Disallow: /admin", "Disallow:"].map((rule) => [
-    forAll(rule, "", "User-agnet: BadBot", "Disallow: /"),
-    forAll(rule, "", "User-agent: BadBot", "Disallow: /"),
+  ...[
+    ...["Disallow: /admin", "Disallow:", "Disallow: /a\n#Disallow: /b", "Allow: /a\n#Allow: /"],
+    ...["Disallow: /a\n# Disallow these bots", "Disallow: /a\n# User-agents that misbehave"],
+  ].map((rules) => [
+    forAll(rules, "", "User-agnet: BadBot", "Disallow: /"),
+    forAll(rules, "", "User-agent: BadBot", "Disallow: /"),
   ]),
   [forAll("Alow: /$", "Disallow: /"), forAll("Allow: /$", "Disallow: /")],
   [forAll("Dissalow: /"), forAll("Disallow: /")],

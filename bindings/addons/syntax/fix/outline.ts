@@ -9,14 +9,17 @@ import { isSiteWide, remembered, STAR } from "../../directives/common.js";
 import { agentNameOf, isEmpty, isRule, type Line } from "../line.js";
 import { isError, type Proposal } from "../lint/findings.js";
 import { endsRun } from "../lint/groups.js";
+import { asSeen, withTrueHyphens } from "../lint/invisible.js";
 import { lintLine } from "../lint/single-line.js";
-import { isGoogleOnlyKey, KEY_OF_KIND } from "../lint/spelling.js";
+import { isGoogleOnlyKey, KEY_OF_KIND, nearestKey } from "../lint/spelling.js";
 import { Source } from "../source.js";
 
 const SOME_PAGE = "/page";
 const IGNORED = "Ignored:";
-/** A User-agent line that is commented out. */
-export const SWITCHED_OFF = "# User-agent:";
+/** Stands for a User-agent line or a `Disallow: /` that is commented out. */
+export const SWITCHED_OFF = "#";
+/** A comment of one word and a value. More words are prose, unless a colon or its like comes first. */
+const COMMENTED_DIRECTIVE = /^#+\s*([\w-]+|user agent)(?:\s*[:;=：]\s*|\s+(?=\S+$))([^\s<#]*)/i;
 
 /** What the outline keeps of a line. */
 export interface Reading {
@@ -132,7 +135,7 @@ export function excerptsOf(entries: readonly Entry[]): (fixes: readonly Entry[])
 function readingOf(line: Line, hasError: boolean): Reading {
   const { kind, key, value: written, rest } = line;
   if (kind !== LineKind.UserAgent && !isRule(line)) {
-    const ignored = /^#+\s*user-agent\s*:/i.test(rest.text) ? SWITCHED_OFF : IGNORED;
+    const ignored = isSwitchedOff(rest.text) ? SWITCHED_OFF : IGNORED;
     const text = endsRun(line) ? `Crawl-delay: ${delaySeconds(written.text)}` : ignored;
     return { role: "other", text, value: "", matchesRoot: false, hasError };
   }
@@ -142,6 +145,13 @@ function readingOf(line: Line, hasError: boolean): Reading {
   // A key that only Google reads stays one, as "Disallows".
   const text = `${KEY_OF_KIND[kind]}${isGoogleOnlyKey(key.text) ? "s" : ""}: ${value}`;
   return { role: isRule(line) ? "rule" : "agent", text, value, matchesRoot, hasError };
+}
+
+/** The comment is read as leniently as a line is, since it may hold the same slips. */
+function isSwitchedOff(comment: string): boolean {
+  const [, key = "", value = ""] = COMMENTED_DIRECTIVE.exec(withTrueHyphens(asSeen(comment))) ?? [];
+  const meant = nearestKey(key)?.key;
+  return meant === "User-agent" || (meant === "Disallow" && isSiteWide(value));
 }
 
 /** Whether a rule matches the path "/". Google lets `Allow: /index.html` do so too. */
