@@ -1,69 +1,87 @@
 // The fields of a row, as RFC 4180 and spreadsheets write them. A CSV library would not do: a row
 // must come out byte for byte, and a run must go on after one that is too long.
 
+import { CR, LF, SPACE } from "../../addons/archive/bytes.js";
 import { MAX_CELL_BYTES } from "./batch.js";
 import { afterByteOrderMark } from "./url-lines.js";
 
-/** The delimiter of a table with one column. */
-export const NO_DELIMITER = "";
+/** Stands for the delimiter of a table with one column. No byte equals it. */
+export const NO_DELIMITER = -1;
+const QUOTE = 0x22;
 
 /** Fields past this many are counted but not held, so that a row of delimiters cannot fill the heap. */
 const MAX_COLUMNS = 100_000;
 
 export interface Row {
-  /** As written, with their quotes. */
-  readonly fields: string[];
-  count: number;
+  readonly bytes: Buffer;
+  /** The place just before its first field, and then that of each field's delimiter or line end. */
+  readonly bounds: number[];
+  readonly count: number;
   /** Whether it has a quoted field, and so may have several lines. */
-  isQuoted: boolean;
-  /** Where it ends, after its line end. */
-  end: number;
+  readonly isQuoted: boolean;
+  /** Where it ends, before its line end and after it. */
+  readonly textEnd: number;
+  readonly end: number;
 }
 
 /**
- * Reads the row that starts at a place in some whole lines, or says why it has no end.
- * "open quote": the text ran out inside a quoted field.
+ * Reads the row at `start` in some whole lines, or says why it has no end.
+ * "open quote": the bytes ran out inside a quoted field.
  * "stray quote": a field closes on a later line with text after its quote, which no CSV writer does.
  */
-export type RowReader = (text: string, start: number) => Row | "open quote" | "stray quote";
-
-export function rowReader(delimiter: string, hasQuotes: boolean): RowReader {
-  const plainText = new RegExp(`[^${delimiter}\\r\\n]*`, "y");
-  return (text, rowStart) => {
-    const row: Row = { fields: [], count: 0, isQuoted: false, end: 0 };
-    for (let start = afterByteOrderMark(text, rowStart); ; start = row.end) {
-      let at = start;
-      while (text[at] === " ") at++;
-      const isQuoted = hasQuotes && text[at] === '"';
-      if (isQuoted) at = afterClosingQuote(text, at + 1);
+export function readRow(
+  bytes: Buffer,
+  start: number,
+  delimiter: number,
+  hasQuotes: boolean,
+): Row | "open quote" | "stray quote" {
+  let at = afterByteOrderMark(bytes, start);
+  const bounds = [at - 1];
+  let count = 0;
+  let isQuoted = false;
+  for (; ; at++) {
+    while (bytes[at] === SPACE) at++;
+    const opening = hasQuotes && bytes[at] === QUOTE ? at : -1;
+    if (opening >= 0) {
+      isQuoted = true;
+      at = afterClosingQuote(bytes, opening + 1);
       if (at < 0) return "open quote";
-      plainText.lastIndex = at;
-      plainText.test(text);
-      const end = plainText.lastIndex;
-      const field = text.slice(start, end);
-      // Text after the closing quote is harmless within one line, as in `"Hi" he said`.
-      if (isQuoted && end > at && /[^ ]/.test(text.slice(at, end)) && /[\r\n]/.test(field))
-        return "stray quote";
-      if (row.count++ < MAX_COLUMNS) row.fields.push(field);
-      row.isQuoted ||= isQuoted;
-      row.end = Math.min(text.length, end + (text.startsWith("\r\n", end) ? 2 : 1));
-      if (text[end] !== delimiter) return row;
+      while (bytes[at] === SPACE) at++;
     }
-  };
+    const plainStart = at;
+    for (; at < bytes.length; at++) {
+      const byte = bytes[at];
+      if (byte === delimiter || byte === LF || byte === CR) break;
+    }
+    // Text after the closing quote is harmless within one line, as in `"Hi" he said`.
+    if (opening >= 0 && at > plainStart && lineEndsIn(bytes.subarray(opening, at)) > 0)
+      return "stray quote";
+    if (count++ < MAX_COLUMNS) bounds.push(at);
+    if (bytes[at] !== delimiter) break;
+  }
+  const end = Math.min(bytes.length, at + (bytes[at] === CR && bytes[at + 1] === LF ? 2 : 1));
+  return { bytes, bounds, count, isQuoted, textEnd: at, end };
+}
+
+/** Reads one line, with its quotes as plain text. */
+export function readLine(bytes: Buffer, start: number, delimiter: number): Row {
+  return readRow(bytes, start, delimiter, false) as Row;
 }
 
 /** A doubled quote closes nothing. The result is -1 if no other does. */
-function afterClosingQuote(text: string, start: number): number {
-  let quote = text.indexOf('"', start);
-  while (quote >= 0 && text[quote + 1] === '"') quote = text.indexOf('"', quote + 2);
+function afterClosingQuote(bytes: Buffer, start: number): number {
+  let quote = bytes.indexOf(QUOTE, start);
+  while (quote >= 0 && bytes[quote + 1] === QUOTE) quote = bytes.indexOf(QUOTE, quote + 2);
   return quote < 0 ? quote : quote + 1;
 }
 
 /** A field with its quotes undone. A missing one is empty, and one too long for a URL is cut. */
-export function fieldAt({ fields, isQuoted }: Row, column: number): string {
-  const field = fields[column] ?? "";
-  if (field.length > MAX_CELL_BYTES) return field.slice(0, MAX_CELL_BYTES + 1);
-  if (!isQuoted || !/^ *"/.test(field)) return field;
+export function fieldAt({ bytes, bounds, isQuoted }: Row, column: number): string {
+  const end = bounds[column + 1];
+  if (end === undefined) return "";
+  const start = (bounds[column] as number) + 1;
+  const field = bytes.toString("latin1", start, Math.min(end, start + MAX_CELL_BYTES + 1));
+  if (!isQuoted || field.length > MAX_CELL_BYTES || !/^ *"/.test(field)) return field;
   const [opening, closing] = [field.indexOf('"'), field.lastIndexOf('"')];
   return field.slice(opening + 1, closing).replaceAll('""', '"') + field.slice(closing + 1);
 }
@@ -74,10 +92,10 @@ export function hasTextFrom(row: Row, first: number): boolean {
   return false;
 }
 
-export function lineEndsIn(text: string): number {
+export function lineEndsIn(bytes: Buffer): number {
   let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
-  for (let at = text.indexOf("\r"); at >= 0; at = text.indexOf("\r", at + 1))
-    if (text[at + 1] !== "\n") count++;
+  for (let at = bytes.indexOf(LF); at >= 0; at = bytes.indexOf(LF, at + 1)) count++;
+  for (let at = bytes.indexOf(CR); at >= 0; at = bytes.indexOf(CR, at + 1))
+    if (bytes[at + 1] !== LF) count++;
   return count;
 }

@@ -58,15 +58,15 @@ export function jsonField(name: string): (bytes: Buffer, start: number, end: num
     return new Fault(`has no text in "${name}"`, null);
   }
 
-  return (bytes, start, end) => {
+  return (bytes, rowStart, end) => {
+    const start = afterByteOrderMark(bytes, rowStart);
     if (hasAsciiName) {
       // Bytes from 0x80 up can only stand inside strings, so a row has the same structure when it
       // is read a character for each byte, which is much quicker than to decode it.
-      const line = bytes.toString("latin1", start, end);
-      const value = fieldIn(line.slice(afterByteOrderMark(line)));
+      const value = fieldIn(bytes.toString("latin1", start, end));
       if (typeof value !== "string" || !NON_ASCII.test(value)) return value;
     }
-    const value = fieldIn(bytes.toString("utf8", start, end).replace(/^\ufeff/, ""));
+    const value = fieldIn(bytes.toString("utf8", start, end));
     if (typeof value !== "string") return value;
     if (value.includes("\ufffd") && !isUtf8(bytes.subarray(start, end)))
       return new Fault("has a URL that is not UTF-8: save the rows as UTF-8", null);

@@ -1,11 +1,11 @@
 // Finds a table's delimiter and its column of URLs, from its first rows.
 
 import { isUrlOrPath } from "./batch.js";
-import { fieldAt, hasTextFrom, NO_DELIMITER, type Row, rowReader } from "./fields.js";
+import { fieldAt, hasTextFrom, NO_DELIMITER, readLine, readRow } from "./fields.js";
 import { textOfLine, trimmed } from "./url-lines.js";
 
 /** Those that text is least likely to hold come first, and win a tie. */
-const DELIMITERS = ["\t", ";", ","];
+const DELIMITERS = [...Buffer.from("\t;,")];
 /** A title, notes or Excel's `sep=;` may stand above the header. */
 const MAX_ROWS_ABOVE = 20;
 const SHOWN_NAMES_LENGTH = 300;
@@ -18,7 +18,7 @@ export interface TableOptions {
 }
 
 export interface Layout {
-  readonly delimiter: string;
+  readonly delimiter: number;
   /** That of the URLs, from 0. */
   readonly column: number;
   /** How many fields a whole row has. */
@@ -29,7 +29,7 @@ export interface Layout {
 
 /** A row near the top of the input, read with one of the delimiters. */
 interface Candidate {
-  readonly delimiter: string;
+  readonly delimiter: number;
   readonly texts: string[];
   readonly end: number;
 }
@@ -38,7 +38,7 @@ interface Candidate {
  * `start` is whole lines. The result is undefined while more of them may help.
  * @throws when the table has no such column.
  */
-export function findLayout(start: string, isAll: boolean, table: TableOptions): Layout | undefined {
+export function findLayout(start: Buffer, isAll: boolean, table: TableOptions): Layout | undefined {
   const readings = DELIMITERS.map((delimiter) => firstRows(start, delimiter, table));
   // In file order, and for each row the reading with the most fields first.
   const rows = readings.flat().sort((a, b) => a.end - b.end || b.texts.length - a.texts.length);
@@ -58,17 +58,13 @@ export function findLayout(start: string, isAll: boolean, table: TableOptions): 
   );
 }
 
-function firstRows(text: string, delimiter: string, { hasQuotes }: TableOptions): Candidate[] {
-  const [readAsTold, readAsPlainText] = [
-    rowReader(delimiter, hasQuotes),
-    rowReader(delimiter, false),
-  ];
+function firstRows(bytes: Buffer, delimiter: number, { hasQuotes }: TableOptions): Candidate[] {
   const rows: Candidate[] = [];
-  for (let end = 0; rows.length <= MAX_ROWS_ABOVE && end < text.length; ) {
-    const asTold = readAsTold(text, end);
+  for (let end = 0; rows.length <= MAX_ROWS_ABOVE && end < bytes.length; ) {
+    const asTold = readRow(bytes, end, delimiter, hasQuotes);
     // A title may hold a stray quote.
-    const row = typeof asTold === "string" ? (readAsPlainText(text, end) as Row) : asTold;
-    const texts = row.fields.map((_, column) => textOfLine(trimmed(fieldAt(row, column))));
+    const row = typeof asTold === "string" ? readLine(bytes, end, delimiter) : asTold;
+    const texts = row.bounds.slice(1).map((_, column) => textOfLine(trimmed(fieldAt(row, column))));
     end = row.end;
     if (hasTextFrom(row, 0)) rows.push({ delimiter, texts, end });
   }

@@ -9,7 +9,7 @@ import { type Batch, batchOf, MAX_CELL_BYTES } from "./batch.js";
 import { jsonRows } from "./json.js";
 import { requireText, type Shape, shapeOf, sniffed } from "./sniff.js";
 import { tableRows } from "./table.js";
-import { afterByteOrderMark, endsOfCleanLines, trimmed, UrlLines } from "./url-lines.js";
+import { endsOfCleanLines, trimmed, UrlLines } from "./url-lines.js";
 
 /** Standard input, or a shard. */
 export interface Source {
@@ -33,6 +33,7 @@ const ADVICE: Record<Shape, string> = {
     "name the column that holds the URL with --url-column, and add a header or --no-header if it has none",
 };
 
+const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
 /** The strings of a block this small are collected while they are young, which is quickest. */
 const LIST_CHUNK_BYTES = 64 * KIBIBYTE;
 
@@ -85,7 +86,7 @@ function tidied(bytes: Buffer): [urls: UrlLines, ends: number[]] {
   if (cleanEnds !== undefined) return [new UrlLines(bytes, true), cleanEnds];
   const raw = bytes.toString("latin1").split(/\r\n?|\n/);
   if (raw.at(-1) === "") raw.pop();
-  const urls = UrlLines.of(raw.map((line) => trimmed(line.slice(afterByteOrderMark(line)))));
+  const urls = UrlLines.of(raw.map((line) => trimmed(line.replace(BYTE_ORDER_MARK, ""))));
   let end = 0;
   return [urls, urls.lines.map((line) => (end += line.length + 1))];
 }

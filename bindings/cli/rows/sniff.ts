@@ -32,7 +32,7 @@ export async function* sniffed(chunks: Chunks, check: (start: Buffer) => void): 
       continue;
     }
     start = start.length === 0 ? chunk : Buffer.concat([start, chunk]);
-    const text = sniffedText(start);
+    const text = start.toString("latin1", afterByteOrderMark(start), SNIFFED_BYTES);
     const first = text.search(/[^\t\n\r ]/);
     if (start.length < SNIFFED_BYTES && !/[\r\n]/.test(text.slice(Math.max(first, 0)))) continue;
     isChecked = first >= 0;
@@ -45,14 +45,9 @@ export async function* sniffed(chunks: Chunks, check: (start: Buffer) => void): 
   yield start;
 }
 
-function sniffedText(start: Buffer): string {
-  const text = start.toString("latin1", 0, SNIFFED_BYTES);
-  return text.slice(afterByteOrderMark(text));
-}
-
 /** Undefined for a list of URLs, and for whatever is not plainly one of the shapes. */
 export function shapeOf(start: Buffer): Shape | undefined {
-  const text = sniffedText(start);
+  const text = start.toString("latin1", afterByteOrderMark(start), SNIFFED_BYTES);
   if (/^\s*\{[ \t]*\r?\n\s*"/.test(text)) return "a multi-line JSON object";
   if (/^\s*\{\s*["}]/.test(text)) return "JSON rows";
   if (/^\s*\[\s*[{"\]]/.test(text)) return "a JSON array";

@@ -3,7 +3,7 @@
 import { blocksOf, type Chunks, MEBIBYTE, NO_BYTES } from "../../addons/archive/bytes.js";
 import type { Cell, Rows } from "./batch.js";
 import { Fault, isTooLong, isUrlOrPath, MAX_ROW_BYTES, ROW_TOO_LONG } from "./batch.js";
-import { fieldAt, hasTextFrom, lineEndsIn, type Row, type RowReader, rowReader } from "./fields.js";
+import { fieldAt, hasTextFrom, lineEndsIn, type Row, readLine, readRow } from "./fields.js";
 import { findLayout, type Layout, type TableOptions } from "./layout.js";
 import { trimmed } from "./url-lines.js";
 
@@ -19,10 +19,10 @@ export async function* tableRows(chunks: Chunks, options: TableOptions): AsyncGe
   let table: Table | undefined;
   function* open(isAll: boolean): Generator<Rows> {
     if (start.toString().trim() === "") return;
-    const layout = findLayout(start.toString("latin1"), isAll, options);
+    const layout = findLayout(start, isAll, options);
     if (layout === undefined) return;
     const header = start.subarray(0, layout.headerBytes);
-    table = new Table(layout, options, 1 + lineEndsIn(header.toString("latin1")));
+    table = new Table(layout, options, 1 + lineEndsIn(header));
     yield { bytes: header, ends: [], lineNumbers: [], cells: [] };
     yield* table.rowsIn(start.subarray(header.length));
   }
@@ -36,9 +36,6 @@ export async function* tableRows(chunks: Chunks, options: TableOptions): AsyncGe
 }
 
 class Table {
-  readonly #readRow: RowReader;
-  /** Reads a line as if quotes were plain text. */
-  readonly #readLine: RowReader;
   /** The lines so far of a row whose quoted field goes on past the end of a block. */
   readonly #open: Buffer[] = [];
   #openBytes = 0;
@@ -50,33 +47,31 @@ class Table {
     private readonly options: TableOptions,
     /** The number of the line on which the next row starts. */
     private line: number,
-  ) {
-    this.#readRow = rowReader(layout.delimiter, options.hasQuotes);
-    this.#readLine = rowReader(layout.delimiter, false);
-  }
+  ) {}
 
   /**
    * The rows that end in a block of whole lines.
    * @throws at a stray quote, after giving the rows above it.
    */
   *rowsIn(block: Buffer): Generator<Rows> {
+    const read = (bytes: Buffer, start: number) =>
+      readRow(bytes, start, this.layout.delimiter, this.options.hasQuotes);
     let bytes = block;
     if (this.#open.length > 0) {
-      const rest = this.#readRow(Buffer.concat([OPEN_FIELD, block]).toString("latin1"), 0);
-      if (rest === "open quote") return this.#keepOpen(block);
+      if (read(Buffer.concat([OPEN_FIELD, block]), 0) === "open quote")
+        return this.#keepOpen(block);
       bytes = Buffer.concat([...this.#open.splice(0), block]);
       this.#openBytes = 0;
     }
-    const text = bytes.toString("latin1");
     const rows = { bytes, ends: [] as number[], lineNumbers: [] as number[], cells: [] as Cell[] };
     let start = 0;
-    while (start < text.length) {
-      const row = this.#readRow(text, start);
+    while (start < bytes.length) {
+      const row = read(bytes, start);
       if (row === "open quote") this.#keepOpen(bytes.subarray(start));
       if (typeof row === "string") break;
       const cell = isTooLong(bytes, start, row.end) ? ROW_TOO_LONG : this.#cellOf(row);
-      const innerLineEnds = row.isQuoted ? lineEndsIn(trimmed(text.slice(start, row.end))) : 0;
-      if (innerLineEnds > 0 && this.#joinsRows(text.slice(start, row.end), cell)) break;
+      const innerLineEnds = row.isQuoted ? lineEndsIn(bytes.subarray(start, row.textEnd)) : 0;
+      if (innerLineEnds > 0 && this.#joinsRows(bytes.subarray(start, row.end), cell)) break;
       rows.ends.push(row.end);
       rows.lineNumbers.push(this.line);
       rows.cells.push(cell);
@@ -85,7 +80,7 @@ class Table {
       start = row.end;
     }
     if (rows.ends.length > 0) yield rows;
-    if (start < text.length && this.#open.length === 0) throw this.#strayQuote();
+    if (start < bytes.length && this.#open.length === 0) throw this.#strayQuote();
   }
 
   requireWholeRows(): void {
@@ -94,7 +89,7 @@ class Table {
 
   #keepOpen(lines: Buffer): void {
     if (this.#openBytes <= MAX_ROW_BYTES) this.#open.push(lines);
-    else this.#droppedLines += lineEndsIn(lines.toString("latin1"));
+    else this.#droppedLines += lineEndsIn(lines);
     this.#openBytes += lines.length;
   }
 
@@ -122,14 +117,14 @@ class Table {
    * text, and the lines count as rows when one has another URL in the URL's column, and those below
    * the first look like rows. The first is not asked to: it is the damaged one, and may lack fields.
    */
-  #joinsRows(row: string, cell: Cell): boolean {
-    const { column, width } = this.layout;
+  #joinsRows(row: Buffer, cell: Cell): boolean {
+    const { column, width, delimiter } = this.layout;
     const ownUrl = typeof cell === "string" ? trimmed(cell) : "";
     const isSound = isUrlOrPath(ownUrl) && !/[\r\n]/.test(ownUrl);
     let hasOtherUrl = false;
     let [lines, withUrls, likeRows] = [0, 0, 0];
     for (let start = 0, end = 0; start < row.length; start = end) {
-      const line = this.#readLine(row, start) as Row;
+      const line = readLine(row, start, delimiter);
       end = line.end;
       const text = trimmed(fieldAt(line, column));
       const url = text.replaceAll('"', "");

@@ -7,10 +7,12 @@ import { LF, SPACE } from "../../addons/archive/bytes.js";
 export { trimControls as trimmed } from "../../addons/cache/request-path.js";
 
 const DELETE = 0x7f;
-const BYTE_ORDER_MARK = "\xef\xbb\xbf";
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
-export function afterByteOrderMark(line: string, start = 0): number {
-  return line.startsWith(BYTE_ORDER_MARK, start) ? start + BYTE_ORDER_MARK.length : start;
+/** Where the text at `start` begins, once a UTF-8 byte order mark is passed. */
+export function afterByteOrderMark(bytes: Buffer, start = 0): number {
+  const hasMark = BYTE_ORDER_MARK.every((byte, index) => bytes[start + index] === byte);
+  return hasMark ? start + BYTE_ORDER_MARK.length : start;
 }
 
 /** The text that a line's bytes spell in UTF-8. */
