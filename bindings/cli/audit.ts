@@ -1,15 +1,10 @@
 import { escapeTarget, explain, type RobotsTxt } from "robotstxt-wasm";
-import {
-  type AuditRow,
-  agentOf,
-  audit,
-  type Crawler,
-  type CrawlerPurpose,
-} from "robotstxt-wasm/crawlers";
+import type { AuditRow, Crawler, CrawlerPurpose } from "robotstxt-wasm/crawlers";
+import { agentOf, auditCrawler, crawlers } from "robotstxt-wasm/crawlers";
 import { explainPurpose, type Purpose } from "robotstxt-wasm/directives";
 import { readRobots } from "./input.js";
 import { type Options, UsageError } from "./options.js";
-import { warnIfRelative } from "./targets.js";
+import { spellingsOf, strictest, warnIfRelative } from "./targets.js";
 import {
   columns,
   describeRule,
@@ -39,10 +34,11 @@ export async function auditFile(options: Options, args: string[]): Promise<void>
   if (file === undefined || more.length > 0)
     throw new UsageError("audit needs a FILE, and takes at most one TARGET");
   const { robots } = await readRobots(file, options);
-  const target = escapeTarget(given.trim());
+  const spellings = spellingsOf(escapeTarget(given.trim()), robots);
+  const target = spellings[1] ?? spellings[0];
   const { path } = explain(robots, "*", target);
   warnIfRelative(given.trim(), path, options.dialect);
-  const rows = audit(robots, target);
+  const rows = crawlers.map((one) => strictest(spellings, (at) => auditCrawler(robots, one, at)));
   await print(options.json ? `${toJson(rows)}\n` : describeAudit(robots, rows, target, path));
 }
 

@@ -37,9 +37,9 @@ export function nameOf(path: string): string {
   return path === STANDARD_INPUT ? "standard input" : path;
 }
 
-export async function* chunksOf(path: string, chunkBytes = CHUNK_BYTES): AsyncGenerator<Buffer> {
+export async function* chunksOf(path: string): AsyncGenerator<Buffer> {
   try {
-    const options = { highWaterMark: chunkBytes };
+    const options = { highWaterMark: CHUNK_BYTES };
     if (path !== STANDARD_INPUT) return yield* createReadStream(path, options);
     const kind = fstatSync(0);
     // Node would give an empty stream for it.

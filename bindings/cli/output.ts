@@ -36,10 +36,11 @@ export class Output {
    * instead, for work that has to finish: a fix, or anything that decides the exit status.
    */
   static standard({ outlivesReader = false } = {}): Output {
+    const send = senderTo(process.stdout);
     let hasReader = true;
     return new Output("the output", async (data) => {
       try {
-        if (hasReader) await writeStandard(process.stdout, data);
+        if (hasReader) await send(data);
       } catch (error) {
         if (!isClosedPipe(error)) throw error;
         hasReader = false;
@@ -113,7 +114,7 @@ let hasLostMessage = false;
 
 /** Writes to standard error. A failure does not stop the work, but `messagesWereWritten` tells of it. */
 export function writeMessage(text: string): void {
-  lastMessage = writeStandard(process.stderr, text).catch((error) => {
+  lastMessage = senderTo(process.stderr)(text).catch((error) => {
     hasLostMessage ||= !isClosedPipe(error);
   });
 }
@@ -124,19 +125,18 @@ export async function messagesWereWritten(): Promise<boolean> {
   return !hasLostMessage;
 }
 
-async function writeStandard(
-  stream: NodeJS.WriteStream & { fd?: number },
-  data: Data,
-): Promise<void> {
+function senderTo(stream: NodeJS.WriteStream & { fd?: number }): (data: Data) => Promise<void> {
   // To a file, Node's own stream writes once and ignores how much was taken, so on a disk that
   // fills it would lose the rest in silence. `writeFileSync` goes on until it is done or fails.
   const kind = stream.fd === undefined || stream.isTTY ? undefined : fstatSync(stream.fd);
-  if (kind && !kind.isFIFO() && !kind.isSocket()) return writeFileSync(stream.fd as number, data);
+  if (kind && !kind.isFIFO() && !kind.isSocket())
+    return async (data) => writeFileSync(stream.fd as number, data);
   // The callback gets the failure too, but an event that has no listener would end the process.
   if (stream.listenerCount("error", ignore) === 0) stream.on("error", ignore);
-  return new Promise((resolve, reject) => {
-    stream.write(data, (error) => (error ? reject(error) : resolve()));
-  });
+  return (data) =>
+    new Promise((resolve, reject) => {
+      stream.write(data, (error) => (error ? reject(error) : resolve()));
+    });
 }
 
 function ignore(): void {}

@@ -1,11 +1,14 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { endsOfCleanLines } from "../../bindings/cli/rows/url-lines.js";
+import { seeded } from "../support/arbitraries.js";
 import { finish, ON_A_TERMINAL, robotstxt, start, tempFile } from "../support/command.js";
 import { forAll } from "../support/engines.js";
 import { httpSite, writeForever } from "../support/servers.js";
+import { jsonLines } from "./warc-files.js";
 
 const BODY = forAll("Disallow: /a$", "Disallow: /à");
 const FILTER = ["filter", "--agent", "ExampleBot"];
@@ -166,6 +169,60 @@ test("a raw space is judged as it would be requested, and a stray NUL stops noth
     "/c\0d\n/a b\n/ok\n",
   );
   expect(stdout).toBe("/c\0d\n/ok\n");
+});
+
+test.each([
+  ["/b", "https://h/a/../b"],
+  ["/b", "/./b"],
+  ["/b", "h.example/a/%2E%2e/b"],
+  ["/b/$", "https://h/b/c/.."],
+  ["/b", "https://h\\b"],
+  ["/b", "https:/h/b"],
+  ["/ab", "https://h/a\tb"],
+  ["/%7Bb", "/{b"],
+  ["/%7Cb", "/|b"],
+  ["/b", `/a/../b${"{".repeat(30_000)}`],
+  // What is refused as written stays refused.
+  ["/b", "/b/../a"],
+  ["/{b", "/{b"],
+])(
+  "under Disallow: %s, filter, check and audit refuse a URL that is requested so: %#",
+  async (pattern, url) => {
+    const file = tempFile(forAll(`Disallow: ${pattern}`));
+    const others = "/.well-known/b\n/a/../a\n";
+    expect((await robotstxt([...FILTER, file], `${others}${url}\n`)).stdout).toBe(others);
+    expect((await robotstxt(["check", "-a", "a", file, url])).status).toBe(1);
+    expect((await robotstxt(["audit", file, url])).stdout).toMatch(/GPTBot +OpenAI +disallowed/);
+  },
+);
+
+test("a FILE lets no URL pass that the same file refuses as a saved response", async () => {
+  const piece = fc.constantFrom(..."ab//..?#\\\t\x01 {'^|é", "/../", "%2e", "%7B", "%5E", "%27");
+  const path = fc.array(piece, { maxLength: 5 }).map((pieces) => `/${pieces.join("")}`);
+  const rule = fc.tuple(
+    fc.constantFrom("Disallow: ", "Disallow: ", "Allow: ", "Content-Usage: "),
+    fc.constantFrom("/", "/a", "/b", "/$", "/a/$", "/*%7B", "/*%5E", "/*^", "/*%27", "/*%01"),
+  );
+  const url = fc.tuple(fc.constantFrom("https://h", "https://h", "https:/h", "HTTPS:///h"), path);
+  const purpose = fc.constantFrom([], ["--purpose", "ai-training"]);
+  const urls = fc.array(url, { minLength: 1, maxLength: 30, size: "max" });
+  const property = fc.asyncProperty(fc.array(rule), urls, purpose, async (rules, parts, more) => {
+    const lines = rules.map(([key, at]) => key + at + (key[0] === "C" ? " train-ai=n" : ""));
+    const body = forAll(...lines);
+    const input = parts.map((part) => part.join("")).join("\n");
+    const keptBy = async (...source) =>
+      (await robotstxt([...FILTER, ...more, ...source], input)).stdout.split("\n");
+    const saved = tempFile(jsonLines({ url: "https://h", status: 200, body }));
+    const byFile = await keptBy(tempFile(body));
+    expect(await keptBy("--responses", saved)).toEqual(expect.arrayContaining(byFile));
+    const checked = await robotstxt(
+      ["check", "-a", "a", "--json", ...more, tempFile(body), "-"],
+      input,
+    );
+    const allowed = JSON.parse(checked.stdout).filter((one) => one.allowed);
+    expect(byFile).toEqual([...allowed.map(({ target }) => target), ""]);
+  });
+  await fc.assert(property, seeded(300));
 });
 
 test("a byte that needs tidying is seen at every place in a word", () => {

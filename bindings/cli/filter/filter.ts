@@ -82,18 +82,16 @@ function standardInputRun(options: Options, tally: Tally): Pick<ShardRun, "run" 
     `${countOf(counts.inputs, "line")} read, ${counts.kept.toLocaleString("en")} printed, ${Math.round(counts.inputs / seconds).toLocaleString("en")} a second`;
   // `--keep unknown-origin` is for sites that said nothing, and not for refusals that were lost.
   const keep = options.keep?.filter((kind) => kind !== "unknown-origin" || !tally.hasLostRules);
-  const write = (output: Buffer) => print(process.stdout.isTTY ? forTerminal(output) : output);
+  const kept = process.stdout.isTTY ? { write: printForTerminal } : Output.standard();
   function run(judge: Judge, rejected: Output | undefined): Promise<void> {
-    const outputs = { kept: { write }, rejected, counts };
+    const outputs = { kept, rejected, counts };
     return withProgress(describe, sift(standardInput, judge, { ...options, keep }, outputs));
   }
   return { run, counts };
 }
 
 /** Line ends and the tabs of a table are the only controls that stay. */
-function forTerminal(output: Buffer): string {
-  return output
-    .toString()
-    .replace(/\r\n/g, "\n")
-    .replace(/[^\n\t]+/g, printable);
+function printForTerminal(output: Buffer): Promise<void> {
+  const text = output.toString().replaceAll("\r\n", "\n");
+  return print(text.replace(/[^\n\t]+/g, printable));
 }

@@ -1,7 +1,7 @@
 // The three sources of verdicts: one file, saved responses, and each site's own answer.
 
 import { createHash } from "node:crypto";
-import { type Agent, allowedLines, Verdict } from "robotstxt-wasm";
+import { type Agent, allowedLines, escapeTarget, Verdict } from "robotstxt-wasm";
 import { fileStore } from "robotstxt-wasm/archive";
 import { RobotsCache, type RobotsCacheOptions, robotsUrl, type Store } from "robotstxt-wasm/cache";
 import { EVIDENCE } from "../../addons/cache/judge.js";
@@ -13,7 +13,7 @@ import { asUsage, type Options } from "../options.js";
 import type { UrlLines } from "../rows/url-lines.js";
 import { answersIn, listSaved } from "../saved.js";
 import type { Tally } from "../tally.js";
-import { asRequested, judgeTarget } from "../targets.js";
+import { judgeTarget, linesToRespell } from "../targets.js";
 import { warn } from "../terminal.js";
 import { type Grounds, type Judge, type Judgement, verdictsToExplain } from "./sieve.js";
 
@@ -42,16 +42,25 @@ export async function rulesOfFile(
   const file = await readRobots(path, options);
   if (file.robots.notices.includes("truncated")) tally.truncated.add(path);
   function judge(urls: UrlLines): Judgement {
-    const judgeAt = (index: number) => judgeTarget(file, crawler, urls.lines[index] as string);
-    const lines = urls.isClean ? urls.bytes : asRequested(urls.bytes, dialect);
-    let verdicts = allowedLines(file.robots, agent, lines);
-    if (purpose !== undefined || file.isForbidden) {
-      verdicts = verdicts.map((verdict, index) =>
-        verdict === Verdict.Allowed && !judgeAt(index).allowed ? Verdict.Disallowed : verdict,
-      );
+    const isRaw = !urls.isClean && dialect !== "gopher";
+    const verdicts = allowedLines(
+      file.robots,
+      agent,
+      isRaw ? Buffer.from(escapeTarget(urls.bytes)) : urls.bytes,
+    );
+    // That has judged only by the rules, and only as written. What it allows may need a closer look.
+    const { bytes, ends } = urls;
+    for (const index of purpose || file.isForbidden ? verdicts.keys() : linesToRespell(urls)) {
+      if (verdicts[index] !== Verdict.Allowed) continue;
+      const line = bytes.toString("latin1", ends[index - 1] ?? 0, (ends[index] as number) - 1);
+      if (!judgeTarget(file, crawler, line).allowed) verdicts[index] = Verdict.Disallowed;
     }
     return judgementOf(verdicts, options, (index) => {
-      const { reason, rule, refused, preferenceLine } = judgeAt(index);
+      const { reason, rule, refused, preferenceLine } = judgeTarget(
+        file,
+        crawler,
+        urls.lines[index] as string,
+      );
       return { reason, rule, agent: nameOfAgent(refused), preferenceLine };
     });
   }
@@ -178,7 +187,7 @@ function judgementOf(
 }
 
 /** A list of fallbacks is one crawler, which goes by its first name. */
-function nameOfAgent(agent: Agent | null | undefined): string | null {
+function nameOfAgent(agent: Agent | undefined): string | null {
   return (typeof agent === "string" ? agent : agent?.[0]) ?? null;
 }
 

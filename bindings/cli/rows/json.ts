@@ -4,9 +4,8 @@ import { isUtf8 } from "node:buffer";
 import { blocksOf, type Chunks, MEBIBYTE } from "../../addons/archive/bytes.js";
 import { type Cell, Fault, isTooLong, MAX_ROW_BYTES, ROW_TOO_LONG, type Rows } from "./batch.js";
 import { memberText } from "./json-member.js";
-import { afterByteOrderMark } from "./url-lines.js";
+import { afterByteOrderMark, NON_ASCII } from "./url-lines.js";
 
-const NON_ASCII = /[^\0-\x7f]/;
 const KEY_OF_A_URL = /"([^"\\]{1,80})"\s*:\s*"https?:/;
 const OBJECT_START = /^\s*\{/;
 /** A longer row could fill the heap if all of it were built. */

@@ -1,7 +1,7 @@
 // Reads an input as batches. It is a list of URLs, unless the options say JSON rows or a table.
 
 import { isUtf8 } from "node:buffer";
-import { blocksOf, type Chunks, KIBIBYTE, LF } from "../../addons/archive/bytes.js";
+import { blocksOf, type Chunks, LF } from "../../addons/archive/bytes.js";
 import { chunksOf, nameOf, STANDARD_INPUT } from "../input.js";
 import type { Options } from "../options.js";
 import { warn } from "../terminal.js";
@@ -9,19 +9,19 @@ import { type Batch, batchOf, MAX_CELL_BYTES } from "./batch.js";
 import { jsonRows } from "./json.js";
 import { requireText, type Shape, shapeOf, sniffed } from "./sniff.js";
 import { tableRows } from "./table.js";
-import { endsOfCleanLines, trimmed, UrlLines } from "./url-lines.js";
+import { trimmed, UrlLines } from "./url-lines.js";
 
 /** Standard input, or a shard. */
 export interface Source {
   readonly name: string;
-  chunks(chunkBytes?: number): Chunks;
+  chunks(): Chunks;
   /** Tells the user something about this input. */
   warn(message: string): void;
 }
 
 export const standardInput: Source = {
   name: nameOf(STANDARD_INPUT),
-  chunks: (chunkBytes) => chunksOf(STANDARD_INPUT, chunkBytes),
+  chunks: () => chunksOf(STANDARD_INPUT),
   warn,
 };
 
@@ -34,14 +34,12 @@ const ADVICE: Record<Shape, string> = {
 };
 
 const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
-/** The strings of a block this small are collected while they are young, which is quickest. */
-const LIST_CHUNK_BYTES = 64 * KIBIBYTE;
 
 /** With no options, the subcommand reads only lists. */
 export async function* batchesOf(source: Source, options?: Options): AsyncGenerator<Batch> {
   const { "url-field": field, "url-column": column, dialect } = options ?? {};
-  const chunksHolding = (expected: Shape | "a list of URLs", chunkBytes?: number): Chunks =>
-    sniffed(source.chunks(chunkBytes), (start) => {
+  const chunksHolding = (expected: Shape | "a list of URLs"): Chunks =>
+    sniffed(source.chunks(), (start) => {
       requireText(start, source.name);
       const shape = shapeOf(start);
       if (shape === undefined || shape === expected) return;
@@ -59,14 +57,15 @@ export async function* batchesOf(source: Source, options?: Options): AsyncGenera
     };
     for await (const rows of tableRows(chunksHolding("a table"), table))
       yield batchOf(rows, dialect);
-  } else yield* listBatches(chunksHolding("a list of URLs", LIST_CHUNK_BYTES), source);
+  } else yield* listBatches(chunksHolding("a list of URLs"), source);
 }
 
 async function* listBatches(chunks: Chunks, source: Source): AsyncGenerator<Batch> {
   let linesRead = 0;
   let hasWarned = false;
   for await (const { bytes } of blocksOf(chunks, { maxBytes: MAX_CELL_BYTES })) {
-    const [urls, ends] = tidied(bytes);
+    const urls = tidied(bytes);
+    const { ends } = urls;
     const firstLine = linesRead + 1;
     if (!hasWarned && !urls.isClean && !isUtf8(urls.bytes)) {
       const index = urls.lines.findIndex((line) => !isUtf8(Buffer.from(line, "latin1")));
@@ -81,12 +80,10 @@ async function* listBatches(chunks: Chunks, source: Source): AsyncGenerator<Batc
 }
 
 /** The lines lose their byte order marks and surrounding blanks, and each ends with LF. */
-function tidied(bytes: Buffer): [urls: UrlLines, ends: number[]] {
-  const cleanEnds = bytes.at(-1) === LF ? endsOfCleanLines(bytes) : undefined;
-  if (cleanEnds !== undefined) return [new UrlLines(bytes, true), cleanEnds];
+function tidied(bytes: Buffer): UrlLines {
+  const asGiven = new UrlLines(bytes);
+  if (bytes.at(-1) === LF && asGiven.isClean) return asGiven;
   const raw = bytes.toString("latin1").split(/\r\n?|\n/);
   if (raw.at(-1) === "") raw.pop();
-  const urls = UrlLines.of(raw.map((line) => trimmed(line.replace(BYTE_ORDER_MARK, ""))));
-  let end = 0;
-  return [urls, urls.lines.map((line) => (end += line.length + 1))];
+  return UrlLines.of(raw.map((line) => trimmed(line.replace(BYTE_ORDER_MARK, ""))));
 }

@@ -7,6 +7,7 @@ import { LF, SPACE } from "../../addons/archive/bytes.js";
 export { trimControls as trimmed } from "../../addons/cache/request-path.js";
 
 const DELETE = 0x7f;
+export const NON_ASCII: RegExp = /[^\0-\x7f]/;
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
 /** Where the text at `start` begins, once a UTF-8 byte order mark is passed. */
@@ -17,25 +18,26 @@ export function afterByteOrderMark(bytes: Buffer, start = 0): number {
 
 /** The text that a line's bytes spell in UTF-8. */
 export function textOfLine(line: string): string {
-  return Buffer.from(line, "latin1").toString();
+  return NON_ASCII.test(line) ? Buffer.from(line, "latin1").toString() : line;
 }
 
-/** URLs in the form that the library judges quickest: each on a line of its own, ended by LF. */
+/**
+ * URLs in the form that the library judges quickest: each on a line of its own, ended by LF. Most
+ * runs need only the bytes, so the rest is worked out when it is first asked for.
+ */
 export class UrlLines {
   #lines: readonly string[] | undefined;
+  #cleanEnds: number[] | false | undefined;
 
-  /** `isClean` says that the URLs are all ASCII, with no blanks. */
   constructor(
     readonly bytes: Buffer,
-    readonly isClean: boolean,
     lines?: readonly string[],
   ) {
     this.#lines = lines;
   }
 
   static of(lines: readonly string[]): UrlLines {
-    const bytes = Buffer.from([...lines, ""].join("\n"), "latin1");
-    return new UrlLines(bytes, endsOfCleanLines(bytes) !== undefined, lines);
+    return new UrlLines(Buffer.from([...lines, ""].join("\n"), "latin1"), lines);
   }
 
   get lines(): readonly string[] {
@@ -43,9 +45,20 @@ export class UrlLines {
     return this.#lines;
   }
 
+  /** Whether the URLs are all ASCII, with no blanks or controls. */
+  get isClean(): boolean {
+    this.#cleanEnds ??= endsOfCleanLines(this.bytes) ?? false;
+    return this.#cleanEnds !== false;
+  }
+
+  /** Where each line ends, after its LF. */
+  get ends(): number[] {
+    let end = 0;
+    return (this.isClean && this.#cleanEnds) || this.lines.map((line) => (end += line.length + 1));
+  }
+
   textAt(index: number): string {
-    const line = this.lines[index] as string;
-    return this.isClean ? line : textOfLine(line);
+    return textOfLine(this.lines[index] as string);
   }
 }
 

@@ -29,11 +29,7 @@ interface Task {
 
 /** Judgements come in the order in which they were asked for. */
 type ToJob = { task: Task } | { judgement: Judgement };
-type FromJob =
-  | { urls: Pick<UrlLines, "bytes" | "isClean"> }
-  | { warning: string }
-  | { failure: string }
-  | { done: Filtered };
+type FromJob = { urls: Buffer } | { warning: string } | { failure: string } | { done: Filtered };
 
 export function startJob(): ChildProcess {
   const home = dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
@@ -58,7 +54,7 @@ export function filterBy(job: ChildProcess, task: Task, judge: Judge): Promise<F
       if ("warning" in message) return warn(`${task.shard.input}: ${message.warning}`);
       if ("failure" in message) return reject(new Error(message.failure));
       if ("done" in message) return resolve(message.done);
-      const judging = async () => judge(new UrlLines(message.urls.bytes, message.urls.isClean));
+      const judging = async () => judge(new UrlLines(message.urls));
       answered = Promise.all([judging(), answered]).then(
         ([judgement]) => send({ judgement }),
         reject,
@@ -79,10 +75,10 @@ export async function endJob(job: ChildProcess | undefined): Promise<void> {
 export function workOnShards(): void {
   const send = (message: FromJob): void => void process.send?.(message, undefined, {}, () => {});
   const waiting: ((judgement: Judgement) => void)[] = [];
-  const judge: Judge = ({ bytes, isClean }) =>
+  const judge: Judge = ({ bytes }) =>
     new Promise((resolve) => {
       waiting.push(resolve);
-      send({ urls: { bytes, isClean } });
+      send({ urls: bytes });
     });
   process.on("message", (message: ToJob) => {
     if ("judgement" in message) return waiting.shift()?.(message.judgement);
@@ -102,7 +98,7 @@ async function filterShard(
   warn: Source["warn"],
 ): Promise<Filtered> {
   const input = await fingerprintOf(shard.input);
-  const source: Source = { name: "it", chunks: (size) => chunksOfShard(shard.input, size), warn };
+  const source: Source = { name: "it", chunks: () => chunksOfShard(shard.input), warn };
   const kept = Output.toFile(keptPath, shard.output);
   const rejected = rejectedPath === undefined ? undefined : Output.toFile(rejectedPath);
   const counts = noCounts();

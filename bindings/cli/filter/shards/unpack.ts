@@ -29,7 +29,7 @@ const { createZstdDecompress } = zlib as {
 };
 
 export function chunksOfShard(path: string, chunkBytes: number = CHUNK_BYTES): Chunks {
-  if (!COMPRESSED_ENDING.test(path)) return chunksOf(path, chunkBytes);
+  if (!COMPRESSED_ENDING.test(path)) return chunksOf(path);
   const options = { chunkSize: chunkBytes };
   if (/z$/i.test(path))
     return unpacked(path, [{ start: 0, end: statSync(path).size }], () =>
