@@ -41,6 +41,9 @@ jobs:
           npx --no -- robotstxt diff "$RUNNER_TEMP/before.txt" "$FILE" > "$RUNNER_TEMP/diff.txt" || status=$?
           # Indented, so that the summary shows the file's text as code.
           sed 's/^/    /' "$RUNNER_TEMP/diff.txt" | tee -a "$GITHUB_STEP_SUMMARY"
-          if [ "$status" = 1 ] && [ "$APPROVED" = true ]; then status=0; fi
-          if [ "$status" = 1 ]; then echo "If this is meant, add the label robots-approved."; fi
+          # A person may approve a change, or files that could not be compared in full.
+          if [ "$status" = 1 ] || grep -q '^Incomplete: ' "$RUNNER_TEMP/diff.txt"; then
+            if [ "$APPROVED" = true ]; then exit 0; fi
+            echo "If this is meant, add the label robots-approved."
+          fi
           exit "$status"

@@ -19,7 +19,7 @@ export async function diffFiles(options: Options, files: string[]): Promise<numb
   const agent = isForOneCrawler ? (await readCrawler(options)).agent : undefined;
 
   const gaps: string[] = [];
-  // An edit that mends a file which is not text is a change to review, and no trouble.
+  // Whoever mends a file that is not text still wants to see what the new one refuses.
   const { robots: before } = await readRobots(beforeFile, options).catch((error) => {
     if (!(error instanceof NotTextError)) throw error;
     gaps.push(`Incomplete: ${nameOf(beforeFile)} ${NOT_TEXT}`);
@@ -38,8 +38,8 @@ export async function diffFiles(options: Options, files: string[]): Promise<numb
     ? `${toJson({ ...summary, complete: gaps.length === 0 })}\n`
     : describeSummary(summary, gaps);
   await Output.standard({ outlivesReader: true }).write(text);
-  if (!summary.complete) return EXIT_TROUBLE;
+  if (gaps.length > 0) return EXIT_TROUBLE;
   const { changes, training, delays, sitemaps } = summary;
-  const found = [gaps, changes, training, delays, sitemaps.added, sitemaps.removed];
+  const found = [changes, training, delays, sitemaps.added, sitemaps.removed];
   return found.some(({ length }) => length > 0) ? EXIT_FOUND : EXIT_OK;
 }

@@ -151,8 +151,8 @@ The exit status is 1 when there is an error.`,
     },
     notes: `BEFORE and AFTER are each a path, an http or https URL, or "-" for standard input.
 It also says where AI training starts or stops being refused.
-The exit status is 1 when a verdict, a refusal of training, a delay or a sitemap has changed, or
-when only AFTER is UTF-8 text. It is 2 when the files could not be compared in full.`,
+The exit status is 1 when a verdict, a refusal of training, a delay or a sitemap has changed.
+It is 2 when the files could not be compared in full.`,
     examples: ["diff https://example.com/robots.txt public/robots.txt"],
   },
   tree: {

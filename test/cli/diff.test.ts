@@ -8,6 +8,10 @@ import { forAll } from "../support/engines.js";
 const compare = (before, after, ...options) =>
   robotstxt(["diff", ...options, tempFile(before), "-"], after);
 
+const manyRules = (lineOf) => Array.from({ length: 1000 }, (_, index) => lineOf(index));
+const INTRICATE = forAll(...manyRules((index) => `Disallow: /*a${index}*b`));
+const TOO_INTRICATE = [INTRICATE, ...manyRules((index) => `Allow: /*cc${index}*dd`)].join("\n");
+
 const inUtf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
 
 test("diff groups agents, leads with a closed site, and ends with delays and sitemaps", async () => {
@@ -113,6 +117,11 @@ test("an incomplete answer is never called no change", async () => {
   expect(json.stderr).toContain("Incomplete");
 });
 
+test("a comparison that reaches its limit of work prints what it found, with status 2", async () => {
+  const { status, stdout } = await compare(INTRICATE, TOO_INTRICATE);
+  expect([status, stdout]).toEqual([2, expect.stringMatching(/opens.*Incomplete: .*limit/s)]);
+});
+
 test("a long list is cut and counted, and control characters are escaped", async () => {
   const rules = Array.from({ length: 150 }, (_, index) => `Disallow: /\u009b2J${index}/`);
   const { stdout } = await compare("", forAll(...rules, "Sitemap: \x1b[2J"));
@@ -162,18 +171,25 @@ test("the example workflow passes a tidy-up, and fails a change until it is appr
   expect(check(forAll("Disallow: /"), true)).toEqual([0, expect.stringContaining("site closes")]);
   const mended = forAll("Disallow: /a");
   expect(check(mended, true, inUtf16(mended))).toEqual([0, expect.stringContaining("not UTF-8")]);
+  expect(check(mended, false, inUtf16(mended))[0]).toBe(2);
+  expect(check(inUtf16(mended), true)[0]).toBe(2);
+  expect(check(TOO_INTRICATE, false, INTRICATE)).toEqual([
+    2,
+    expect.stringContaining("Incomplete"),
+  ]);
+  expect(check(TOO_INTRICATE, true, INTRICATE)[0]).toBe(0);
 });
 
 test.each(["Disallow: /a", "Disallow:"])(
-  "to mend a file that is not text is a change, and never a complete one: %s",
+  "a BEFORE that is not text gives what AFTER refuses, marked incomplete, and status 2: %s",
   async (rule) => {
     const mended = forAll(rule);
     const { status, stdout } = await compare(inUtf16(mended), mended);
-    expect([status, stdout]).toEqual([1, expect.stringMatching(/Incomplete: .* not UTF-8 text/)]);
+    expect([status, stdout]).toEqual([2, expect.stringMatching(/Incomplete: .* not UTF-8 text/)]);
     expect(stdout).not.toContain("No change");
     expect(stdout.includes("closes")).toBe(rule === "Disallow: /a");
     const json = await compare(inUtf16(mended), mended, "--json");
-    expect([json.status, JSON.parse(json.stdout).complete]).toEqual([1, false]);
+    expect([json.status, JSON.parse(json.stdout).complete]).toEqual([2, false]);
     expect((await compare(mended, inUtf16(mended))).status).toBe(2);
   },
 );
