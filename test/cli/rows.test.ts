@@ -397,6 +397,17 @@ test.each([
   [[], "Report\n1\thttps://h/no\n", /table.*--url-column/],
   [[], '"https://h/no","title"\n', /table.*--url-column/],
   [[], "https://h/a.pdf\t1\nhttps://h/b.pdf\t2\n", /table.*add a header/],
+  [[], "https://h/a.pdf,200,OK\n", /table.*--url-column.*--no-header/],
+  [[], "https://h/a.pdf\t200\n", /table.*--no-header/],
+  [[], "h.example/a.pdf,200\n".repeat(5), /table.*--no-header/],
+  [[], 'https://h/a.pdf,"two\nlines"\n', /table.*--no-header/],
+  ...["200", "1.jpg", "a@b.example", "YQ==", ""].map((cell) => [
+    [],
+    `https://h/a?b=c,${cell}\n`.repeat(5),
+    /table.*--no-header/,
+  ]),
+  [[], "/a.pdf;1,5\r\n/b?c=d;2\r\n", /table.*--no-header/],
+  [[], "https://h/a?b,https://h/\nhttps://h/c?d,https://h/\n", /table.*--no-header/],
   [[], Buffer.from("\x28\xb5\x2f\xfd/no\n", "latin1"), /zstd -dc/],
   [[], Buffer.from("\xfd7zXZ\0/no\n", "latin1"), /xz -dc/],
   [[], "BZh91AY&SY\n", /bunzip2/],
@@ -420,9 +431,31 @@ test.each([
   },
 );
 
-test("commas and semicolons in a list of URLs do not make it a table", async () => {
-  const list = "example.com/a,b\nhttps://h/a;b,https://h/c\n/x,y\n";
+test.each([
+  "example.com/a,b\nhttps://h/a;b,https://h/c\n/x,y\n",
+  "https://h/a,b\n",
+  "https://h/a;jsessionid=1\n".repeat(20),
+  `${"https://h/a,b\n".repeat(9)}https://h/c\n`,
+  "https://h/a,b,c\nhttps://h/d\n",
+  "https://h/?ids=1,2\nhttps://h/maps/@51.5,0.1,12z\n",
+  "https://h/a;jsessionid=1\nhttps://h/news,12,title.html\nhttps://h/Washington,_D.C.\n",
+])("commas and semicolons in a list of URLs do not make it a table: %j", async (list) => {
   expect(await filter([], list)).toMatchObject({ status: 0, stdout: list });
+});
+
+test("JSON rows whose first has lost its start are not taken for a table", async () => {
+  const rows = '{"url":"/yes","id":2}\n'.repeat(5);
+  const result = await filter(["--url-field", "url"], `/yes","id":1}\n${rows}`);
+  expect(result).toMatchObject({ status: 0, stdout: rows });
+});
+
+test("the advice for a list that looks like a table works either way", async () => {
+  const args = ["filter", "-a", "a", tempFile(forAll("Disallow: /*.pdf$"))];
+  const lines = "https://h/a.pdf,200\nhttps://h/b,200\n";
+  const asTable = await robotstxt([...args, "--url-column", "1", "--no-header"], lines);
+  expect(asTable.stdout).toBe("https://h/b,200\n");
+  const asList = await robotstxt([...args, "--url-column", "url"], `url\n${lines}`);
+  expect(asList.stdout).toBe(`url\n${lines}`);
 });
 
 test("a JSON row in Latin-1 is invalid only if its URL is affected", async () => {

@@ -30,7 +30,7 @@ const ADVICE: Record<Shape, string> = {
   "a JSON array": "put one object on each line, as jq -c '.[]' does, and give --url-field",
   "a multi-line JSON object": "put one object on each line, as jq -c . does, and give --url-field",
   "a table":
-    "name the column that holds the URL with --url-column, and add a header or --no-header if it has none",
+    'name the column that holds the URL with --url-column, and add a header or --no-header if it has none. If each line is one URL, put a line "url" above them and give --url-column url',
 };
 
 const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
