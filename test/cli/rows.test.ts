@@ -406,6 +406,7 @@ test.each([
     `https://h/a?b=c,${cell}\n`.repeat(5),
     /table.*--no-header/,
   ]),
+  [[], "# From https://h/\nhttps://h/a.pdf,200\nhttps://h/b,200\nEnd\n", /table.*--no-header/],
   [[], "/a.pdf;1,5\r\n/b?c=d;2\r\n", /table.*--no-header/],
   [[], "https://h/a?b,https://h/\nhttps://h/c?d,https://h/\n", /table.*--no-header/],
   [[], Buffer.from("\x28\xb5\x2f\xfd/no\n", "latin1"), /zstd -dc/],

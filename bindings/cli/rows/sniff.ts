@@ -15,6 +15,8 @@ const LEADING_FIELD = /^[^/?#,;\t]*([,;\t])/;
 const URL_IN_A_FIELD = /^(?:[^/?#]*[,;\t] *"?|")https?:\/\//i;
 /** It may go on over lines that have no delimiter. */
 const QUOTED_CELL = /^[^"?]*[,;\t]"/;
+/** A title, a comment or a total, which has no slash in its first word. */
+const NOTE = /^[^\s/]*(?:\s|$)/;
 const NAMES_A_URL = /ur[li]|link/i;
 
 /** A semicolon before a parameter, as in `;jsessionid=1`, is part of its URL. */
@@ -70,7 +72,8 @@ export function shapeOf(start: Buffer): Shape | undefined {
   const [first = "", second = ""] = lines;
   if (first.includes("\t") && second.includes("\t")) return "a table";
   // JSON rows have commas and quotes too, and the first of them may have lost its start.
-  if (!second.startsWith("{") && haveCells(lines)) return "a table";
+  if (!second.startsWith("{") && haveCells(lines.filter((line) => !NOTE.test(line))))
+    return "a table";
   if (isUrlOrPath(first)) return undefined;
   const delimiter = LEADING_FIELD.exec(first)?.[1];
   const isHeader =
