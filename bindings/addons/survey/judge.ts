@@ -5,11 +5,10 @@ import { MEBIBYTE } from "../../core/constants.js";
 import { fileOf } from "../../core/robots-txt.js";
 import type { Dialect, RobotsTxt } from "../../core/types.js";
 import { parse } from "../../engine/index.js";
-import { meaningOf } from "../cache/meaning.js";
+import { type Circumstances, meaningOf } from "../cache/meaning.js";
 import type { RobotsRecord } from "../cache/record.js";
-import { type Access, accessUnder, restrictionsOn } from "../diff/access.js";
+import { type Access, type AccessOptions, accessUnder, restrictionsOn } from "../diff/access.js";
 import { nameIn, remembered, STAR } from "../directives/common.js";
-import type { Purpose } from "../directives/notations.js";
 import { spellOut } from "../directives/refusal-rules.js";
 
 /** A shorter body is parsed again more quickly than it is remembered. */
@@ -27,44 +26,20 @@ export interface Judgement {
   readonly names: ReadonlySet<string>;
 }
 
-export class Judge {
+export function judgeFor(
+  agents: readonly string[],
+  dialect: Dialect,
+  { purpose, forbidden }: AccessOptions & Circumstances,
+): (record: RobotsRecord) => Judgement {
   /** `savedAnswers` gives the same buffer to all the origins that lead to one body. */
-  readonly #byBody = new Map<
-    Body,
-    { status: number; copy: Uint8Array | undefined; judgement: Judgement }
-  >();
-  readonly #byRules = new Map<string, Access | null>();
-  #rememberedLength = 0;
+  const byBody = new Map<Body, { status: number; copy: Body; judgement: Judgement }>();
+  const byRules = new Map<string, Access | null>();
+  let rememberedLength = 0;
 
-  constructor(
-    private readonly agents: readonly string[],
-    private readonly dialect: Dialect,
-    private readonly purpose: Purpose | undefined,
-    private readonly forbidden: "allow" | "disallow" | undefined,
-  ) {}
-
-  judge(record: RobotsRecord): Judgement {
-    if (this.#rememberedLength > MAX_REMEMBERED_LENGTH) {
-      this.#byBody.clear();
-      this.#byRules.clear();
-      this.#rememberedLength = 0;
-    }
-    const { status, body } = record;
-    if (!(body?.length > SMALL_BODY_LENGTH)) return this.#judgeAnew(record);
-    const known = this.#byBody.get(body);
-    if (known?.status === status && isUnchanged(body, known.copy)) return known.judgement;
-    const judgement = this.#judgeAnew(record);
-    const copy = typeof body === "string" ? undefined : new Uint8Array(body);
-    this.#byBody.set(body, { status, copy, judgement });
-    this.#rememberedLength += body.length;
-    return judgement;
-  }
-
-  #judgeAnew(record: RobotsRecord): Judgement {
-    const { agents, dialect } = this;
+  function judge(record: RobotsRecord): Judgement {
     const { outcome, isForbidden } = meaningOf(record, { dialect });
     if (outcome === "no-file") {
-      const access = isForbidden && this.forbidden === "disallow" ? "closed" : "open";
+      const access = isForbidden && forbidden === "disallow" ? "closed" : "open";
       return { outcome, access: agents.map(() => access), names: new Set() };
     }
     if (outcome !== "file") return { outcome: "unreachable", access: [], names: new Set() };
@@ -74,25 +49,42 @@ export class Judge {
     const byName = new Map<string, Access | null>();
     const access = agents.map((agent) => {
       const name = names.has(agent.toLowerCase()) ? agent : STAR;
-      return remembered(byName, name, () => this.#accessOf(robots, name));
+      return remembered(byName, name, () => accessOf(robots, name));
     });
     return { outcome, access, names };
   }
 
-  #accessOf(robots: RobotsTxt, agent: string): Access | null {
-    const restrictions = restrictionsOn(robots, agent, this.purpose);
+  function accessOf(robots: RobotsTxt, agent: string): Access | null {
+    const restrictions = restrictionsOn(robots, agent, purpose);
     // One agent has one list for crawling, so the key also tells which lists are preferences.
     const key = [...restrictions.crawling, ...restrictions.preferences].map(spellOut).join("\n");
-    return remembered(this.#byRules, key, () => {
-      this.#rememberedLength += key.length;
-      return accessUnder(restrictions, this.dialect);
+    return remembered(byRules, key, () => {
+      rememberedLength += key.length;
+      return accessUnder(restrictions, dialect);
     });
   }
+
+  return (record) => {
+    if (rememberedLength > MAX_REMEMBERED_LENGTH) {
+      byBody.clear();
+      byRules.clear();
+      rememberedLength = 0;
+    }
+    const { status, body } = record;
+    if (!(body?.length > SMALL_BODY_LENGTH)) return judge(record);
+    const known = byBody.get(body);
+    if (known?.status === status && isUnchanged(body, known.copy)) return known.judgement;
+    const judgement = judge(record);
+    const copy = typeof body === "string" ? body : new Uint8Array(body);
+    byBody.set(body, { status, copy, judgement });
+    rememberedLength += body.length;
+    return judgement;
+  };
 }
 
 /** A caller may fill the same buffer with another body. Node's buffers compare far more quickly by themselves. */
-function isUnchanged(body: Body, copy: Uint8Array | undefined): boolean {
-  if (typeof body === "string" || copy === undefined) return true;
+function isUnchanged(body: Body, copy: Body): boolean {
+  if (typeof body === "string" || typeof copy === "string") return true;
   const { equals } = body as { equals?: (other: Uint8Array) => boolean };
   return equals ? equals.call(body, copy) : body.every((byte, at) => byte === copy[at]);
 }

@@ -10,7 +10,7 @@ import type { RobotsRecord } from "../cache/record.js";
 import type { Access, AccessOptions } from "../diff/access.js";
 import { STAR } from "../directives/common.js";
 import { requireChoice, requireOptionalFunction, requirePurpose } from "../options.js";
-import { Judge, type Judgement } from "./judge.js";
+import { type Judgement, judgeFor } from "./judge.js";
 
 export interface SurveyOptions extends AccessOptions {
   /** Product tokens, each counted apart. `"*"` stands for a crawler that no file names. */
@@ -72,15 +72,15 @@ export async function survey(
   options: SurveyOptions,
 ): Promise<Survey> {
   const dialect = requireSurveyOptions(options);
-  const { purpose, forbidden, top, onOrigin, onUnsettled } = options;
-  const judge = new Judge(options.agents, dialect, purpose, forbidden);
+  const { top, onOrigin, onUnsettled } = options;
+  const judge = judgeFor(options.agents, dialect, options);
   const any = { closed: 0, partly: 0, open: 0 };
   const agents = options.agents.map((agent) => ({ agent, ...any, named: 0, namedClosed: 0 }));
   const result: Survey = { origins: 0, unreachable: 0, noFile: 0, agents, any };
   const originsByName = new Map<string, number>();
 
   for await (const record of records) {
-    const { outcome, access: exact, names } = judge.judge(record);
+    const { outcome, access: exact, names } = judge(record);
     const { url, status, fetchedAt } = record;
     if (exact.includes(null)) onUnsettled?.(url);
     const access = exact.map((one) => one ?? "partly");

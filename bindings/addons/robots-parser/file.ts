@@ -1,8 +1,10 @@
-// The engine reads a few characters otherwise than robots-parser does. The rare files that hold one
-// are rewritten first, so that the answers are the same.
+// Reads a file as robots-parser does. The engine takes a few characters otherwise, so the rare files
+// that hold one are rewritten first.
 
 import { decode } from "../../core/text.js";
+import type { DropInFile, RuleSet } from "../../engine/index.js";
 
+export const STAR = "*";
 /** The engine ends a line at NUL and trims only ASCII blanks. robots-parser keeps NUL, and trims all blanks. */
 const NUL_OR_ODD_BLANK = /\0|[^\S\t-\r ]/;
 /**
@@ -27,4 +29,35 @@ export function rewritten(body: string | Uint8Array): string | Uint8Array {
 
 export function restoreSurrogates(value: string): string {
   return value.replace(MARK, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+}
+
+/** What the groups that name one agent say. */
+export interface AgentRules {
+  readonly groupIds: number[];
+  crawlDelay?: number | undefined;
+  /** Compiled on first use. */
+  rules?: RuleSet;
+}
+
+/** robots-parser's name for an agent, in a file or in a call. */
+export function agentName(value: string): string {
+  return (value.toLowerCase().split("/", 1)[0] as string).trim();
+}
+
+/** A file's agents by name. As in robots-parser, only a rule or a delay makes a name count. */
+export function agentsIn(file: DropInFile): Map<string, AgentRules> {
+  const agents = new Map<string, AgentRules>();
+  for (const { id, userAgents, crawlDelays, hasRules } of file.groups()) {
+    if (crawlDelays.length === 0 && !hasRules) continue;
+    const lastDelay = crawlDelays.map(Number).findLast((delay) => !Number.isNaN(delay));
+    for (const value of userAgents) {
+      if (value === "") continue;
+      const name = agentName(restoreSurrogates(value));
+      const agent = agents.get(name) ?? { groupIds: [] };
+      agent.groupIds.push(id);
+      agent.crawlDelay = lastDelay ?? agent.crawlDelay;
+      agents.set(name, agent);
+    }
+  }
+  return agents;
 }
