@@ -60,7 +60,8 @@ export class CaptureLog {
       const robotsUrl = isDone[number] ? undefined : this.#read(number).links.speaksFor;
       if (robotsUrl === undefined) continue;
       const [own, standIns] = [this.at(robotsUrl), this.#standInsFor(robotsUrl)];
-      for (const capture of own.concat(standIns)) isDone[capture.number] = 1;
+      for (const capture of own) isDone[capture.number] = 1;
+      for (const capture of standIns) isDone[capture.number] = 1;
       yield [robotsUrl, own.length > 0 ? own : standIns];
     }
   }
@@ -99,9 +100,11 @@ export class CaptureLog {
   }
 
   #read(number: number): LoggedCapture {
-    if (this.#lastRead?.number !== number)
-      this.#lastRead = Object.assign(JSON.parse(this.#part(2 * number).toString()), { number });
-    return this.#lastRead as LoggedCapture;
+    if (this.#lastRead?.number === number) return this.#lastRead;
+    const capture = JSON.parse(this.#part(2 * number).toString());
+    capture.number = number;
+    this.#lastRead = capture;
+    return capture;
   }
 
   #part(index: number): Buffer {

@@ -10,7 +10,7 @@ import { type OnProblem, problemIn } from "./problems.js";
 import { readRecords } from "./records.js";
 import { type Gap, MEMBER_START, PIECE_BYTES, unzipped } from "./unzip.js";
 import { readWarc } from "./warc.js";
-import { indexOfRecord } from "./warc-header.js";
+import { indexOfRecord } from "./warc-framing.js";
 
 /** Hidden names, and the empty file with which Spark and Hadoop mark a finished job. */
 const HOLDS_NO_DATA = /^(?:\.|_SUCCESS$)/;

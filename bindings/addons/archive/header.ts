@@ -1,12 +1,13 @@
 // The lines that start a WARC record or an HTTP message: a first line, `Name: value` lines, and a blank one.
 
+import { remembered } from "../directives/common.js";
 import { KIBIBYTE, SPACE } from "./bytes.js";
 
 export const MAX_HEADER_BYTES: number = 256 * KIBIBYTE;
 export const USUAL_HEADER_BYTES: number = KIBIBYTE;
 const BLANK_LINE = /\n\r?\n/g;
 const FOLD = /\r?\n/g;
-const LINES_BY_NAME: Record<string, RegExp> = {};
+const LINES_BY_NAME = new Map<string, RegExp>();
 
 export interface Header {
   /** With one character for each byte. */
@@ -40,8 +41,7 @@ export function valuesOf({ text }: Header, name: string): string[] {
 }
 
 function linesNamed(name: string): RegExp {
-  LINES_BY_NAME[name] ??= new RegExp(`\\n${name}:`, "gi");
-  const lines = LINES_BY_NAME[name];
+  const lines = remembered(LINES_BY_NAME, name, () => new RegExp(`\\n${name}:`, "gi"));
   lines.lastIndex = 0;
   return lines;
 }

@@ -11,7 +11,7 @@ import { startsAsGzip } from "./formats.js";
 import { fieldOf, type Header, readHeader, valuesOf } from "./header.js";
 import { type OnProblem, problemIn, skipped } from "./problems.js";
 import { startOf, type Unpack } from "./unzip.js";
-import { indexOfRecord } from "./warc-header.js";
+import { indexOfRecord } from "./warc-framing.js";
 
 const STATUS_LINE = /^\s*HTTP\/[\d.]+ +(\d{3})(?!\d)/i;
 /** Such as 100 Continue, and a proxy's own answer. */

@@ -29,6 +29,7 @@ export class KeyIndex {
 
   /** The last `most` numbers added under the key, the very last first. */
   find(key: string, most = Number.POSITIVE_INFINITY): number[] {
+    if (this.#count === 0) return [];
     const hash = this.#hashOf(key);
     const found: number[] = [];
     let entry = this.#lastInBucket[this.#bucketOf(hash)] as number;

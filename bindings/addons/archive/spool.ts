@@ -32,8 +32,11 @@ export class Spool {
       this.#buffered = 0;
     }
     if (length > BUFFER_BYTES) this.#write(data);
-    else if (typeof data === "string") this.#buffered += this.#buffer.write(data, this.#buffered);
-    else this.#buffered += data.copy(this.#buffer, this.#buffered);
+    else {
+      if (typeof data === "string") this.#buffer.write(data, this.#buffered);
+      else this.#buffer.set(data, this.#buffered);
+      this.#buffered += length;
+    }
     return start;
   }
 

@@ -10,7 +10,7 @@ import { startsAsGzip, WHAT_SAVED_IS } from "./formats.js";
 import { throwDamage } from "./problems.js";
 import { captureOfRecord } from "./records.js";
 import { requireOptions, type SavedOptions } from "./saved.js";
-import { indexOfRecord } from "./warc-header.js";
+import { indexOfRecord } from "./warc-framing.js";
 
 /** How every record that is written here starts. */
 const RECORD_START = '{"url":"';

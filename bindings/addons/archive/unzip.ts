@@ -9,7 +9,7 @@ import zlib from "node:zlib";
 import { MAX_BODY_BYTES, MAX_READ_BYTES } from "../../core/constants.js";
 import { type Chunks, KIBIBYTE, LF, MEBIBYTE, NO_BYTES } from "./bytes.js";
 import { CUT_OFF, type Fault, lossOf, ZEROS } from "./problems.js";
-import { indexOfRecord } from "./warc-header.js";
+import { indexOfRecord } from "./warc-framing.js";
 import { Window } from "./window.js";
 
 /** These bytes can also occur inside a member, as when a gzipped body is stored in it unchanged. */

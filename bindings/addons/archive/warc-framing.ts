@@ -2,26 +2,34 @@
 // Content-Length says. Nothing inside a sound record is taken for a record, since a site could forge
 // one. After any other, reading goes on at the next bytes that look like a record.
 
-import { LF, MEBIBYTE } from "./bytes.js";
-import { type Header, MAX_HEADER_BYTES } from "./header.js";
-import { CUT_OFF, type Fault, lossOf } from "./problems.js";
+import { createHash } from "node:crypto";
+import { CR, LF, MEBIBYTE } from "./bytes.js";
 import {
-  httpEndOf,
-  indexOfRecord,
-  MAGIC,
-  matchesItsDigest,
-  RECORD_START_BYTES,
-  readOwnHeader,
-  startsARecord,
-  statedEndOf,
-} from "./warc-header.js";
+  fieldOf,
+  type Header,
+  MAX_HEADER_BYTES,
+  readHeader,
+  USUAL_HEADER_BYTES,
+} from "./header.js";
+import { CUT_OFF, type Fault, lossOf } from "./problems.js";
 import type { Window } from "./window.js";
+
+const MAGIC = "WARC/";
+/** Enough for a version line and the name of a field. */
+const RECORD_START_BYTES = 64;
+const MAGIC_BYTES = Buffer.from(MAGIC);
+const RECORD_START = /WARC\/\d+\.\d+ *\r?\n[\w-]+:/;
+const RECORD_HERE = new RegExp(`^${RECORD_START.source}`);
+const NOT_A_CONTROL = /[\t\n\r -\xff]+/g;
+/** More than a few changed bytes make. */
+const MAX_CONTROLS = 48;
+const DIGEST = /^(md5|sha-?(?:1|256|512)): *([\da-z]+)=*$/i;
+const BASE32_DIGITS = "abcdefghijklmnopqrstuvwxyz234567";
 
 /** Twice the body limit leaves room for HTTP headers and the sizes of chunks. */
 const MAX_BLOCK_BYTES = 8 * MEBIBYTE;
 /** The standard puts this after a block. Some writers put other line ends, or none. */
 const TRAILER = "\r\n\r\n";
-const BEFORE_A_RECORD = /^[\r\n]*(?:WARC\/|W?A?R?C?$)/;
 /** What may stand between records. Zero bytes may not: they are what a lost part of a disk reads as. */
 const BLANKS = new Set<number | undefined>(Buffer.from("\t\n\r \ufeff"));
 
@@ -101,7 +109,7 @@ export class WarcFraming {
     const ending = await window.peek(end - 1, 1 + RECORD_START_BYTES);
     if (ending.length === 0) return PAST_THE_END;
     const endsWell = isBoundary(ending, 1);
-    if (!endsWell && !textAt(ending, 1).startsWith(TRAILER)) return WRONG_LENGTH;
+    if (!endsWell && ending.indexOf(TRAILER, 1) !== 1) return WRONG_LENGTH;
 
     let hasSwallowed = false;
     if (mayHoldRecords) {
@@ -153,7 +161,7 @@ export class WarcFraming {
  * junk after it, as a blank line in it. A record that a page only quotes ends sooner.
  */
 function endsInInnerRecord(bytes: Buffer, end: number, endsWell: boolean): boolean {
-  const next = end + textAt(bytes, end).search(/[^\r\n]|$/);
+  const next = afterLineEnds(bytes, end);
   let at = indexOfRecord(bytes, 0, end);
   for (; at !== undefined; at = indexOfRecord(bytes, at + 1, end)) {
     const innerEnd = statedEndOf(readOwnHeader(bytes, at)) ?? 0;
@@ -164,9 +172,85 @@ function endsInInnerRecord(bytes: Buffer, end: number, endsWell: boolean): boole
 
 /** Whether the next record, or the end of the file, follows. */
 function isBoundary(bytes: Buffer, at: number): boolean {
-  return at <= bytes.length && BEFORE_A_RECORD.test(textAt(bytes, at));
+  const [next, limit] = [afterLineEnds(bytes, at), Math.min(at + RECORD_START_BYTES, bytes.length)];
+  for (let index = next; index < Math.min(next + MAGIC.length, limit); index++)
+    if (bytes[index] !== MAGIC_BYTES[index - next]) return false;
+  return at <= bytes.length;
 }
 
-function textAt(bytes: Buffer, at: number): string {
-  return bytes.toString("latin1", at, at + RECORD_START_BYTES);
+function afterLineEnds(bytes: Buffer, start: number): number {
+  let at = start;
+  while ((bytes[at] === CR || bytes[at] === LF) && at < start + RECORD_START_BYTES) at++;
+  return at;
+}
+
+/** Where the first thing that looks like a record starts, from `start` and before `limit`. */
+export function indexOfRecord(bytes: Buffer, start = 0, limit = bytes.length): number | undefined {
+  let at = bytes.indexOf(MAGIC_BYTES, start);
+  for (; at >= 0 && at < limit; at = bytes.indexOf(MAGIC_BYTES, at + 1))
+    if (RECORD_HERE.test(bytes.toString("latin1", at, at + RECORD_START_BYTES))) return at;
+  return undefined;
+}
+
+/** A header that was cut off must not take the next record's length and block for its own URL. */
+export function readOwnHeader(bytes: Buffer, start: number): Header {
+  const usual = readHeader(bytes, start, start + USUAL_HEADER_BYTES);
+  if (usual.end !== undefined && !usual.text.includes(MAGIC, 1)) return usual;
+  let next = indexOfRecord(bytes, start + 1);
+  // A URL may end as a version line does. A record starts there only if the fields start over.
+  const firstField = /\n[\w-]+:/.exec(usual.text)?.[0] ?? "";
+  const isInValue = (at: number): boolean =>
+    at < (usual.end ?? 0) && !usual.text.includes(firstField, at - start);
+  while (next !== undefined && isInValue(next)) next = indexOfRecord(bytes, next + 1);
+  return readHeader(bytes, start, next ?? bytes.length);
+}
+
+function startsARecord({ text }: Header): boolean {
+  return RECORD_HERE.test(text);
+}
+
+/**
+ * Where the block after a header ends, by its Content-Length. Undefined when it has none, or when
+ * junk has overwritten so much that the length may be a later record's.
+ */
+function statedEndOf(header: Header): number | undefined {
+  const { text, end } = header;
+  if (text.includes("\0") && text.replace(NOT_A_CONTROL, "").length > MAX_CONTROLS)
+    return undefined;
+  const length = Number(fieldOf(header, "Content-Length") || Number.NaN);
+  return end !== undefined && Number.isSafeInteger(length) && length >= 0
+    ? end + length
+    : undefined;
+}
+
+/** Where the HTTP message in a record's block ends, by its own Content-Length. */
+function httpEndOf(bytes: Buffer, { end }: Header): number | undefined {
+  const http = end === undefined ? undefined : readOwnHeader(bytes, end);
+  // After a cut, the next record's header may stand there, and it has a length too.
+  return http?.text.startsWith("HTTP/") && !RECORD_START.test(http.text)
+    ? statedEndOf(http)
+    : undefined;
+}
+
+/** Whether a block is what its writer saw. Undefined when the header has no digest that can tell. */
+function matchesItsDigest(header: Header, block: Buffer): boolean | undefined {
+  const ofBlock = matches(fieldOf(header, "WARC-Block-Digest"), block);
+  if (ofBlock !== undefined) return ofBlock;
+  const http = readHeader(block, 0, block.length);
+  // Writers differ on whether a payload's digest is taken before or after it is decoded.
+  if (!http.text.startsWith("HTTP/") || /\n(?:Transfer|Content)-Encoding:/i.test(http.text))
+    return undefined;
+  return matches(fieldOf(header, "WARC-Payload-Digest"), block.subarray(http.end));
+}
+
+function matches(digest: string | undefined, bytes: Buffer): boolean | undefined {
+  const [, algorithm, value] = DIGEST.exec(digest?.toLowerCase() ?? "") ?? [];
+  if (algorithm === undefined) return undefined;
+  const hash = createHash(algorithm.replace("-", "")).update(bytes).digest();
+  const bits = Array.from(hash, (byte) => byte.toString(2).padStart(8, "0")).join("");
+  const base32 = bits.replace(/.{1,5}/g, (five) =>
+    BASE32_DIGITS.charAt(Number.parseInt(five.padEnd(5, "0"), 2)),
+  );
+  const spelt = [hash.toString("hex"), base32].find(({ length }) => length === value?.length);
+  return spelt === undefined ? undefined : spelt === value;
 }

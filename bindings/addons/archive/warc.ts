@@ -17,8 +17,7 @@ import { fieldOf, type Header, valuesOf } from "./header.js";
 import { httpHeaderOf, type Payload, payloadOf } from "./http.js";
 import { type Fault, type Place, skipped } from "./problems.js";
 import { GetFilter, type Message } from "./requests.js";
-import { WarcFraming, type WarcRecord } from "./warc-framing.js";
-import { readOwnHeader } from "./warc-header.js";
+import { readOwnHeader, WarcFraming, type WarcRecord } from "./warc-framing.js";
 import { Window } from "./window.js";
 
 /** GNU wget follows the grammar of WARC 1.0, which puts a URL in angle brackets. */
