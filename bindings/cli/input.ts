@@ -15,8 +15,8 @@ export const STANDARD_INPUT = "-";
 /** What messages say of a body that the parser does not read to its end. */
 export const TOO_LARGE: string = `is over ${LIMITS.bodyBytes / MEBIBYTE} MiB`;
 
-/** How much of a file is read at once. A pipe gives what it has. */
-const CHUNK_BYTES = 512 * KIBIBYTE;
+/** How much is read or unzipped at once. Other threads do that, and with this much seldom wait. */
+export const CHUNK_BYTES: number = 512 * KIBIBYTE;
 
 const NOTICES: Record<Notice, string> = {
   truncated: `${TOO_LARGE}, so only the lines before that were read`,

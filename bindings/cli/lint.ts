@@ -1,12 +1,21 @@
-import { type Finding, lint, type Severity } from "robotstxt-wasm/syntax";
+// `lint` and `tree`, the subcommands that show how a file is written.
+
+import { parse } from "robotstxt-wasm";
+import {
+  type Finding,
+  lint,
+  type Severity,
+  syntaxTree,
+  toSExpression,
+} from "robotstxt-wasm/syntax";
 import { hidePasswords } from "../addons/passwords.js";
 import { isWebUrl } from "./download.js";
 import { fixFile } from "./fix.js";
-import { readBody, STANDARD_INPUT } from "./input.js";
+import { readBody, STANDARD_INPUT, warnOf } from "./input.js";
 import { LINT_FORMATS, type LintFormat, type Totals } from "./lint-formats.js";
 import { EXIT_FOUND, EXIT_OK, EXIT_TROUBLE, type Options, UsageError } from "./options.js";
 import { Output } from "./output.js";
-import { countOf, warn } from "./terminal.js";
+import { countOf, print, toJson, warn } from "./terminal.js";
 
 export async function lintFiles(options: Options, paths: string[]): Promise<number> {
   const { fix, json, format: name = json ? "json" : "text" } = options;
@@ -63,4 +72,19 @@ function count({ severity, fix, omitted }: Finding, totals: Totals): void {
     totals[level as Severity] += more;
     totals.omitted += more;
   }
+}
+
+export async function tree({ json }: Options, [file, ...more]: string[]): Promise<void> {
+  if (file === undefined || more.length > 0) throw new UsageError("tree needs exactly one FILE");
+  const body = await readBody(file);
+  for (const notice of parse(body).notices) warnOf(file, notice);
+  const root = syntaxTree(body);
+  if (!json) return print(`${toSExpression(root)}\n`);
+  // The whole tree can be longer than a string may be, so the root is left open for its children.
+  const { children, ...fields } = root;
+  const output = Output.standard();
+  await output.add(`${toJson(fields).slice(0, -1)},"children":[`);
+  for (const [index, child] of children.entries())
+    await output.add((index > 0 ? "," : "") + toJson(child));
+  await output.write("]}\n");
 }

@@ -1,14 +1,14 @@
 // SAVED on the command line. The archive add-on reads it, and a tally hears what was lost on the way.
 
-import type { CaptureRecord, SavedFile } from "robotstxt-wasm/archive";
-import { savedAnswers, savedCaptures } from "robotstxt-wasm/archive";
-import type { Outcome, RobotsRecord } from "robotstxt-wasm/cache";
+import { type SavedFile, savedAnswers, savedCaptures } from "robotstxt-wasm/archive";
+import { type Outcome, type RobotsRecord, writeRecord } from "robotstxt-wasm/cache";
 import { filesAt } from "../addons/archive/files.js";
 import { isWebUrl } from "./download.js";
 import { chunksOf, nameOf, STANDARD_INPUT } from "./input.js";
 import { type Options, UsageError } from "./options.js";
-import type { Tally } from "./tally.js";
-import { countOf, warn, withProgress } from "./terminal.js";
+import { Output } from "./output.js";
+import { Tally } from "./tally.js";
+import { countOf, escapeControls, warn, withProgress } from "./terminal.js";
 
 /** The files that the SAVED arguments stand for, in the order in which they are read. */
 export function listSaved(paths: readonly string[]): string[] {
@@ -54,12 +54,28 @@ export async function* answersIn(
     warn(`--as-of could not be applied to ${countOf(undated, "response")} with no ISO 8601 date`);
 }
 
-export function capturesIn(
-  paths: readonly string[],
-  { "as-of": asOf }: Options,
-  { onProblem }: Tally,
-): AsyncIterable<CaptureRecord> {
-  return savedCaptures(paths.map(fileAt), { asOf, onProblem });
+/** The `responses` subcommand. */
+export async function printResponses(options: Options, args: string[]): Promise<void> {
+  const files = requireSaved("responses", args);
+  const tally = new Tally(options);
+  const records = options.captures
+    ? savedCaptures(files.map(fileAt), { asOf: options["as-of"], onProblem: tally.onProblem })
+    : answersIn(files, options, tally);
+  const output = Output.standard();
+  try {
+    for await (const record of records) await output.add(`${escapeControls(lineOf(record))}\n`);
+  } finally {
+    await output.close();
+  }
+  tally.report();
+  tally.requireNoLoss();
+}
+
+function lineOf(record: RobotsRecord & { robotstxtCapture?: object }): string {
+  const { robotstxtCapture } = record;
+  const line = writeRecord(record.url, record);
+  if (robotstxtCapture === undefined) return line;
+  return `${line.slice(0, -1)},${JSON.stringify({ robotstxtCapture }).slice(1)}`;
 }
 
 function fileAt(path: string): SavedFile {

@@ -3,13 +3,11 @@
 import { auditFile } from "./audit.js";
 import { check } from "./check.js";
 import { diffFiles } from "./diff.js";
-import { filter } from "./filter/filter.js";
-import { lintFiles } from "./lint.js";
+import { filter, origins } from "./filter/filter.js";
+import { lintFiles, tree } from "./lint.js";
 import { choice, OPTIONS, type Option, type OptionName, type Options } from "./options.js";
-import { origins } from "./origins.js";
-import { responses } from "./responses.js";
+import { printResponses } from "./saved.js";
 import { surveySaved } from "./survey.js";
-import { tree } from "./tree.js";
 
 export interface Subcommand {
   /** Gives the exit status, if that may be other than 0. It throws for status 2. */
@@ -114,7 +112,7 @@ partly closed. It counts as named when its file has a group for the agent.`,
     ],
   },
   responses: {
-    run: responses,
+    run: printResponses,
     forms: { "SAVED...": "one record for each origin, as JSON Lines" },
     options: {
       ...pick("captures"),

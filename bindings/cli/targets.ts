@@ -6,7 +6,7 @@ import { allowed, escapeTarget, explain, LIMITS } from "robotstxt-wasm";
 import { explainPurpose, type Purpose } from "robotstxt-wasm/directives";
 import { DISPUTED_ESCAPE, escapedSpellings, requestPath } from "../addons/cache/request-path.js";
 import { agentsOf } from "../core/agents.js";
-import { COLON } from "../core/text.js";
+import { COLON, SLASH } from "../core/text.js";
 import type { Crawler } from "./crawler.js";
 import type { RobotsFile } from "./input.js";
 import { textOfLine, type UrlLines } from "./rows/url-lines.js";
@@ -21,7 +21,6 @@ const RESPELT = [DOT_SEGMENT_START, "%2e", "%2E", ...Buffer.from("\\\"'<>`{}^|")
 /** After anything else, as in `/.well-known`, the dot starts a name. */
 const AFTER_A_DOT = Buffer.from("./?#\n");
 const CONTROL = /[^ -~\x80-\xff]/;
-const SLASH = 0x2f;
 
 export interface FileVerdict extends Explanation {
   readonly reason: "rule" | "no-rule" | "forbidden" | Purpose;

@@ -1,9 +1,12 @@
+// `filter` and `origins`, the subcommands that read a stream of URLs or rows.
+
+import { robotsUrl } from "robotstxt-wasm/cache";
 import { version } from "../../../package.json";
 import { namesOf, readOneCrawler } from "../crawler.js";
 import { requireOwnFile, STANDARD_INPUT } from "../input.js";
 import { type Options, UsageError } from "../options.js";
 import { Output } from "../output.js";
-import { standardInput } from "../rows/read.js";
+import { batchesOf, standardInput } from "../rows/read.js";
 import { listSaved } from "../saved.js";
 import { Tally } from "../tally.js";
 import { countOf, print, printable, toJson, withProgress } from "../terminal.js";
@@ -94,4 +97,19 @@ function standardInputRun(options: Options, tally: Tally): Pick<ShardRun, "run" 
 function printForTerminal(output: Buffer): Promise<void> {
   const text = output.toString().replaceAll("\r\n", "\n");
   return print(text.replace(/[^\n\t]+/g, printable));
+}
+
+export async function origins(options: Options, args: string[]): Promise<void> {
+  if (args.length > 0)
+    throw new UsageError("origins takes no FILE: it reads its URLs from standard input");
+  for await (const { ends, urls } of batchesOf(standardInput, options))
+    await print(ends.map((_, index) => `${robotsUrlOrBlank(urls.textAt(index))}\n`).join(""));
+}
+
+function robotsUrlOrBlank(line: string): string {
+  try {
+    return printable(robotsUrl(line));
+  } catch {
+    return "";
+  }
 }

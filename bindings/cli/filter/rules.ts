@@ -43,11 +43,8 @@ export async function rulesOfFile(
   if (file.robots.notices.includes("truncated")) tally.truncated.add(path);
   function judge(urls: UrlLines): Judgement {
     const isRaw = !urls.isClean && dialect !== "gopher";
-    const verdicts = allowedLines(
-      file.robots,
-      agent,
-      isRaw ? Buffer.from(escapeTarget(urls.bytes)) : urls.bytes,
-    );
+    const escaped = isRaw ? Buffer.from(escapeTarget(urls.bytes)) : urls.bytes;
+    const verdicts = allowedLines(file.robots, agent, escaped);
     // That has judged only by the rules, and only as written. What it allows may need a closer look.
     const { bytes, ends } = urls;
     for (const index of purpose || file.isForbidden ? verdicts.keys() : linesToRespell(urls)) {
@@ -56,11 +53,8 @@ export async function rulesOfFile(
       if (!judgeTarget(file, crawler, line).allowed) verdicts[index] = Verdict.Disallowed;
     }
     return judgementOf(verdicts, options, (index) => {
-      const { reason, rule, refused, preferenceLine } = judgeTarget(
-        file,
-        crawler,
-        urls.lines[index] as string,
-      );
+      const line = urls.lines[index] as string;
+      const { reason, rule, refused, preferenceLine } = judgeTarget(file, crawler, line);
       return { reason, rule, agent: nameOfAgent(refused), preferenceLine };
     });
   }

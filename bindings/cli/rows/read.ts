@@ -57,12 +57,8 @@ export async function* batchesOf(source: Source, options?: Options): AsyncGenera
     for await (const rows of jsonRows(chunksHolding("JSON rows"), field))
       yield batchOf(rows, dialect);
   } else if (column !== undefined) {
-    const table = {
-      column,
-      hasHeader: !options?.["no-header"],
-      hasQuotes: !options?.["no-quotes"],
-    };
-    for await (const rows of tableRows(chunksHolding("a table"), table))
+    const [hasHeader, hasQuotes] = [!options?.["no-header"], !options?.["no-quotes"]];
+    for await (const rows of tableRows(chunksHolding("a table"), { column, hasHeader, hasQuotes }))
       yield batchOf(rows, dialect);
   } else yield* listBatches(chunksHolding("a list of URLs"), source);
 }

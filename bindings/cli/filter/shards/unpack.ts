@@ -4,20 +4,18 @@ import { createReadStream, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import zlib from "node:zlib";
-import { type Chunks, KIBIBYTE, NO_BYTES } from "../../../addons/archive/bytes.js";
+import { type Chunks, NO_BYTES } from "../../../addons/archive/bytes.js";
 import { SNIFFED_BYTES } from "../../../addons/archive/formats.js";
-import { chunksOf } from "../../input.js";
+import { CHUNK_BYTES, chunksOf } from "../../input.js";
 import { UsageError } from "../../options.js";
 
 export const COMPRESSED_ENDING: RegExp = /\.(?:gz|zstd?)$/i;
-
-/** Zlib works on other threads. With this much for each step, it need not wait for this one. */
-const CHUNK_BYTES = 512 * KIBIBYTE;
 
 // From RFC 8878.
 const FRAME_MAGIC = 0xfd2fb528;
 const SKIPPABLE_MAGIC = 0x184d2a5;
 const DICTIONARY_ID_BYTES = [0, 1, 2, 4];
+const HAS_CHECKSUM = 0b100;
 const RUN_LENGTH_BLOCK = 1;
 /** ZSTD_d_windowLogMax, set so that what `zstd --long=31` made can be read. */
 const ANY_WINDOW = { 100: 31 };
@@ -99,11 +97,7 @@ async function* zstdFrames(path: string): AsyncGenerator<Range> {
       }
       if (magic !== FRAME_MAGIC) throw new Error(`the bytes from ${start} on are not zstd`);
       const flags = await readNumber(1);
-      const [sizeFlag, isOneSegment, hasChecksum] = [
-        flags >> 6,
-        (flags >> 5) & 1,
-        (flags >> 2) & 1,
-      ];
+      const [sizeFlag, isOneSegment] = [flags >> 6, (flags >> 5) & 1];
       const [windowBytes, sizeBytes] = [1 - isOneSegment, sizeFlag ? 2 ** sizeFlag : isOneSegment];
       at += windowBytes + (DICTIONARY_ID_BYTES[flags & 3] as number) + sizeBytes;
       for (let isLast = false; !isLast; ) {
@@ -111,7 +105,7 @@ async function* zstdFrames(path: string): AsyncGenerator<Range> {
         isLast = (block & 1) === 1;
         at += ((block >> 1) & 3) === RUN_LENGTH_BLOCK ? 1 : block >> 3;
       }
-      if (hasChecksum) at += 4;
+      if (flags & HAS_CHECKSUM) at += 4;
       if (at <= size) yield { start, end: at };
     }
     if (at > size) throw new Error("it ends early");
