@@ -1,7 +1,7 @@
 // What a response's status and headers say, alike for the HTTP loader and for a saved crawl.
 
 import { escapeTarget, isWebUrl, parseUrl } from "../../core/url.js";
-import type { RobotsResponse } from "./load.js";
+import type { RobotsResponse } from "./response.js";
 import { DEAD_END, isRedirect, isSuccess, StatusError } from "./status.js";
 import { SECOND_MS } from "./time.js";
 

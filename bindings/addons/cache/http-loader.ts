@@ -8,13 +8,12 @@ import {
   discard,
   type Load,
   loaderFor,
-  type RobotsResponse,
   requireClient,
-  type Validators,
   WRONG_FETCH,
 } from "./load.js";
 import { isStillEncoded, meaningOf } from "./meaning.js";
-import { leadsToPrivateAddress, privateRedirectMessage } from "./private-address.js";
+import { redirectFault } from "./private-address.js";
+import type { RobotsResponse, Validators } from "./response.js";
 import {
   DEAD_END,
   isSuccess,
@@ -80,8 +79,8 @@ export function httpLoader(options: HttpLoaderOptions): Load {
         if (guessedAt !== undefined && meaningOf(whole).outcome === "no-file") break;
         return whole;
       }
-      if (!privateRedirects && (await leadsToPrivateAddress(url, head.location, resolveHost)))
-        throw new StatusError(status, privateRedirectMessage(url, head.location));
+      const fault = !privateRedirects && (await redirectFault(url, head.location, resolveHost));
+      if (fault) throw new StatusError(status, fault);
       if (head.mayBeSeveral) guessedAt = status;
       url = head.location;
     }

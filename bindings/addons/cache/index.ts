@@ -1,7 +1,7 @@
 export { type GetHeader, type Head, MAX_REDIRECTS, readHead } from "./headers.js";
 export { type HttpLoaderOptions, httpLoader } from "./http-loader.js";
 export type { CacheExplanation, Decision, Reason } from "./judge.js";
-export type { Load, LoadOptions, OnError, RobotsResponse } from "./load.js";
+export type { Load, LoadOptions, OnError } from "./load.js";
 export { robotsUrl } from "./location.js";
 export { type Circumstances, type Meaning, meaningOf, type Outcome } from "./meaning.js";
 export type { LoadReport, RobotsCacheOptions } from "./options.js";
@@ -16,6 +16,7 @@ export {
 export { type PoliteFetchOptions, politeFetch } from "./pacer/polite-fetch.js";
 export { RobotsError } from "./pacer/robots-error.js";
 export { type RobotsRecord, readRecord, writeRecord } from "./record.js";
+export type { RobotsResponse } from "./response.js";
 export { type CacheStats, RobotsCache } from "./robots-cache.js";
 export type { Store } from "./store.js";
 export { vetoedAgent } from "./veto.js";

@@ -34,18 +34,13 @@ export interface Decision {
 /** The part of a `Decision` that explains its verdict. */
 export type CacheExplanation = Omit<Decision, "crawlDelay" | "notices" | "failure">;
 
-/** A decision, with what else a pacer must obey. */
-export interface Terms {
+/** A decision, with what else a pacer must obey and the command reports. */
+export interface Findings {
   readonly decision: Decision;
   /** The seconds between requests that the site's Request-rate asks for, or null. */
   readonly requestGap: number | null;
   /** What is left of a Retry-After that came with a 429 or 503 for robots.txt itself, or 0. */
   readonly retryAfterMs: number;
-}
-
-/** A decision, with what else the command reports of a refusal. */
-export interface Evidence {
-  readonly decision: Decision;
   /** The first agent of an `allOf` that is refused, if any is. */
   readonly agent: Agent | undefined;
   /** The line that refuses the purpose, or null. */

@@ -1,32 +1,11 @@
 // What a loader is to a cache, and what the loaders of this package share.
 
 import { requireWholeNumber, wrongType } from "../../core/arguments.js";
-import type { Body } from "../../core/types.js";
 import type { Failure } from "../../engine/index.js";
 import { hidePasswords } from "../passwords.js";
+import type { RobotsResponse, Validators } from "./response.js";
 import { StatusError } from "./status.js";
 import { MAX_TIMER_MS } from "./time.js";
-
-/** What names one version of a file, so that a request can ask whether it has changed. */
-export interface Validators {
-  /** The `ETag` header, as it came. */
-  etag?: string | undefined;
-  /** The `Last-Modified` header, as it came. */
-  lastModified?: string | undefined;
-}
-
-/** What a server said when it was asked for its robots.txt. */
-export interface RobotsResponse extends Validators {
-  /** An HTTP status, after redirects. */
-  status: number;
-  body?: Body | null | undefined;
-  /** When the response came, in milliseconds since 1970. @default now */
-  fetchedAt?: number | undefined;
-  /** How long the headers let it be kept. It shortens `ttlMs`, to no less than an hour. */
-  maxAgeMs?: number | undefined;
-  /** From `Retry-After`. It lengthens the wait after a failure, to no more than `ttlMs`. */
-  retryAfterMs?: number | undefined;
-}
 
 /** What a cache tells its `load`. The validators are those of the store's record. */
 export interface LoadOptions extends Validators {

@@ -6,12 +6,11 @@
 import { DEFAULT_MAX_BYTES, MAX_BYTES_PER_UNIT } from "../../core/constants.js";
 import { encodingNotice } from "../../core/notices.js";
 import { fileOf } from "../../core/robots-txt.js";
-import { decode, isBlank } from "../../core/text.js";
+import { decode } from "../../core/text.js";
 import type { Dialect, Notice, RobotsTxt } from "../../core/types.js";
 import { parse, skim } from "../../engine/index.js";
 import { hasPreferences } from "../directives/preference-lines.js";
-import type { RobotsResponse } from "./load.js";
-import { requireResponse, type ValidResponse } from "./response.js";
+import { type RobotsResponse, requireResponse, type ValidResponse } from "./response.js";
 import {
   ACCEPTED,
   FORBIDDEN,
@@ -65,7 +64,8 @@ export const UNREADABLE_BODY = "\0";
 const RECENT_FILE_MS = 30 * DAY_MS;
 /** Every compressed format shows within so many bytes. */
 const SIGNATURE_BYTES = 16;
-const DELETE = 0x7f;
+/** An ASCII control character that is not a blank. */
+const CONTROL_BYTE = /(?![\s\x80-\x9f])\p{Cc}/u;
 const SPACE = 0x20;
 const LOWER_CASE_BIT = 0x20;
 const AGENT_KEY = "user-agent:";
@@ -122,9 +122,9 @@ export function besideFile(meaning: Meaning, fileAgeMs: number | undefined): Mea
  * say, since clients decode a body and leave the header, and some servers put a charset there.
  */
 export function isStillEncoded(body: Uint8Array): boolean {
-  const start = body.subarray(0, SIGNATURE_BYTES);
+  const start = decode(body.subarray(0, SIGNATURE_BYTES));
   // U+FFFD stands for a byte that is not UTF-8, which a comment or a page may well hold.
-  return start.some(isControl) || /^[^#<]*\ufffd./s.test(decode(start));
+  return CONTROL_BYTE.test(start) || /^[^#<]*\ufffd./s.test(start);
 }
 
 function meaningOfBody({ status, body }: ValidResponse, dialect: Dialect | undefined): Meaning {
@@ -181,8 +181,4 @@ function failure(fault: string, notices = NO_NOTICES): Meaning {
 function unreadable(cause: string, notices: readonly Notice[]): Meaning {
   const fault = `${cause}, so its rules cannot be read`;
   return { outcome: "failure", notices, isForbidden: false, fault, isUnreadable: true };
-}
-
-function isControl(byte: number): boolean {
-  return byte < SPACE ? !isBlank(byte) : byte === DELETE;
 }

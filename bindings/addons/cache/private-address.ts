@@ -2,7 +2,7 @@
 // be able to send a crawler to the machine that it runs on, or into that machine's network.
 
 /** Gives a host name's IP addresses. Only some runtimes have one. */
-export type Resolver = (hostname: string) => Promise<readonly string[]>;
+type Resolver = ((hostname: string) => Promise<readonly string[]>) | undefined;
 
 const IPV6_GROUPS = 8;
 const IPV4 = /^\d+\.\d+\.\d+\.\d+$/;
@@ -26,30 +26,25 @@ const GLOBAL_IPV6 = "[2000::]/3";
 const AROUND_IPV4 = ["[::ffff:0:0]/96", "[64:ff9b::]/96", "[2002::]/16"];
 
 /**
- * Whether a redirect leads from a public address to a loopback, link-local or private one. A name
- * that does not resolve counts as public, because behind a proxy none does.
+ * Why a redirect is not followed, if it leads from a public address to a loopback, link-local or
+ * private one. A name that does not resolve counts as public, because behind a proxy none does.
  */
-export async function leadsToPrivateAddress(
+export async function redirectFault(
   from: string,
   to: string,
-  resolve: Resolver | undefined,
-): Promise<boolean> {
+  resolve: Resolver,
+): Promise<string | undefined> {
   const [source, target] = [new URL(from), new URL(to)];
-  if (source.origin === target.origin) return false;
-  if (!(await addressesOf(target, resolve)).some(isPrivate)) return false;
+  if (source.origin === target.origin) return undefined;
+  if (!(await addressesOf(target, resolve)).some(isPrivate)) return undefined;
   // A site could list a private address beside its real one, to pass for a neighbour.
   const sources = await addressesOf(source, resolve);
-  return sources.length === 0 || !sources.every(isPrivate);
-}
-
-/** The message for a redirect that `leadsToPrivateAddress`. */
-export function privateRedirectMessage(from: string, to: string): string {
-  const [source, target] = [new URL(from).origin, new URL(to).origin];
-  return `${source} redirects to ${target}, a private address: set privateRedirects to follow it`;
+  if (sources.length > 0 && sources.every(isPrivate)) return undefined;
+  return `${source.origin} redirects to ${target.origin}, a private address: set privateRedirects to follow it`;
 }
 
 /** As the URL parser writes them, which has one spelling for `0x7f.1`, `2130706433` and the rest. */
-async function addressesOf({ hostname }: URL, resolve: Resolver | undefined): Promise<string[]> {
+async function addressesOf({ hostname }: URL, resolve: Resolver): Promise<string[]> {
   if (IPV4.test(hostname) || hostname.startsWith("[")) return [hostname];
   if (LOCALHOST.test(hostname)) return ["127.0.0.1"];
   const addresses = (await resolve?.(hostname).catch(() => [])) ?? [];

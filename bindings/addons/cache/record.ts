@@ -4,9 +4,8 @@
 import { requireTarget, wrongType } from "../../core/arguments.js";
 import { decode } from "../../core/text.js";
 import type { Target } from "../../core/types.js";
-import type { RobotsResponse } from "./load.js";
 import { originOf } from "./location.js";
-import { requireResponse, validatorIn } from "./response.js";
+import { type RobotsResponse, requireResponse, validatorIn } from "./response.js";
 import { isOdd, isRedirect, isSuccess, NO_CONTENT } from "./status.js";
 import { parseIsoTime } from "./time.js";
 

@@ -4,12 +4,12 @@
 import { keepAlive } from "#runtime";
 import type { Entry } from "../../engine/index.js";
 import type { Holdings } from "./holdings.js";
-import { failureOfError, type Load, type Validators, WRONG_FETCH, WRONG_SCHEME } from "./load.js";
+import { failureOfError, type Load, requireLoadable, WRONG_FETCH, WRONG_SCHEME } from "./load.js";
 import { robotsUrlOf } from "./location.js";
 import { type Meaning, meaningAlone } from "./meaning.js";
 import type { CacheSettings } from "./options.js";
-import { requireResponse, type ValidResponse } from "./response.js";
-import type { SingleFlight, Task } from "./single-flight.js";
+import { requireResponse, type Validators, type ValidResponse } from "./response.js";
+import { type Read, SingleFlight, type Task } from "./single-flight.js";
 import {
   type Answer,
   changeBy,
@@ -27,26 +27,60 @@ import { GuardedStore } from "./store.js";
 import { Limiter, Timeouts } from "./waiting.js";
 
 const NO_RESPONSE: Meaning = { outcome: "failure", notices: [], isForbidden: false };
+const readNothing = (): void => {};
+const closedError = (): Error => new Error("the cache is closed");
 
 export class Refresher {
   readonly counts = { loads: 0, failures: 0, storeHits: 0 };
-  isClosed = false;
-  readonly store: GuardedStore | undefined;
+  readonly #flights = new SingleFlight(this.#run.bind(this));
+  readonly #store: GuardedStore | undefined;
   readonly #loads = new Timeouts();
   readonly #turns: Limiter;
+  #isClosed = false;
 
   constructor(
     private readonly settings: CacheSettings,
     private readonly holdings: Holdings,
-    private readonly flights: SingleFlight,
   ) {
     this.#turns = new Limiter(settings.concurrency);
-    this.store = settings.store && new GuardedStore(settings.store, settings);
+    this.#store = settings.store && new GuardedStore(settings.store, settings);
   }
 
-  close(): void {
-    this.isClosed = true;
+  /** False while a response from `set` waits for the store, which may change what memory says. */
+  get isSettled(): boolean {
+    return this.#flights.unsettled.size === 0;
+  }
+
+  /** Reads an origin's entry, after a flight unless memory's is fresh, or is a copy within `staleMs`. */
+  ask<Result>(origin: string, read: Read<Result>): Result | Promise<Result> {
+    if (this.#flights.unsettled.has(origin)) return this.#flights.wait(origin, read);
+    const now = this.settings.now();
+    const entry = this.holdings.table.find(origin);
+    if (entry === undefined) return this.#wait(origin, read);
+    const { expiresAt } = entry.standing;
+    const graceMs = hasCopy(entry.standing) ? this.settings.staleMs : 0;
+    if (!(now < expiresAt + graceMs)) return this.#wait(origin, read);
+    const result = read(entry);
+    if (now >= expiresAt) this.#renew(origin);
+    return result;
+  }
+
+  async refresh(origin: string): Promise<void> {
+    while (this.#flights.unsettled.has(origin)) await this.#flights.wait(origin, readNothing);
+    return this.#wait(origin, readNothing, true);
+  }
+
+  async flush(): Promise<void> {
+    await Promise.all([...this.#flights.unsettled].map((origin) => this.ask(origin, readNothing)));
+    await this.#store?.writes.flush();
+  }
+
+  close(): Promise<void> {
+    this.#isClosed = true;
+    this.#flights.rejectAll(closedError());
     this.#loads.expireAll();
+    // A response that was set during the flush still waits for the store, so its read is left to end.
+    return this.flush().finally(() => this.isSettled && this.#store?.timeouts.expireAll());
   }
 
   /** Takes a response from `set`. */
@@ -57,19 +91,26 @@ export class Refresher {
     const answer = { response, meaning, fetchedAt: response.fetchedAt ?? now };
     // A file or a 404 replaces whatever is known, so it is spared the look-ups.
     const isFinal = meaning.outcome !== "failure" && !meaning.isInDoubt && !meaning.isForbidden;
-    const stored = isFinal ? undefined : this.store?.read(robotsUrlOf(origin));
+    const stored = isFinal ? undefined : this.#store?.read(robotsUrlOf(origin));
     const held = isFinal ? undefined : this.holdings.standingOf(origin);
     if (stored instanceof Promise)
       this.#takeLater(origin, answer, { held, stored: undefined, now, ttlMs }, stored);
     else this.#settle(origin, answer, { held, stored, now, ttlMs });
   }
 
+  #wait<Result>(origin: string, read: Read<Result>, mustLoad = false): Promise<Result> {
+    requireLoadable(this.settings.load, origin);
+    if (this.#isClosed) throw closedError();
+    return this.#flights.wait(origin, read, mustLoad);
+  }
+
   /** Does a flight's task. It rejects only for a caller's mistake. */
-  async run(origin: string, task: Task, isWanted: () => boolean): Promise<void> {
+  async #run(origin: string, task: Task, isWanted: () => boolean): Promise<void> {
     // On Workers, a request that starts a task anew cannot await the read that another began.
     const begun = task.reading;
     task.reading = undefined;
-    const stored = this.store && (await (begun ?? this.store.read(robotsUrlOf(origin), isWanted)));
+    const stored =
+      this.#store && (await (begun ?? this.#store.read(robotsUrlOf(origin), isWanted)));
     if (!isWanted()) return;
     if (task.settle !== undefined) return task.settle(stored);
     if (task.mustLoad || !this.#serveRecord(origin, this.#known(origin, stored)))
@@ -77,13 +118,13 @@ export class Refresher {
   }
 
   /** Starts a flight that nobody waits for, so a mistake in `load` goes to `onError`. */
-  renew(origin: string, mustLoad = false): void {
-    if (this.isClosed || this.flights.isBusy(origin)) return;
+  #renew(origin: string, mustLoad = false): void {
+    if (this.#isClosed || this.#flights.isBusy(origin)) return;
     const { load, onError } = this.settings;
     const report = (error: unknown): void => {
-      if (load !== undefined && !this.isClosed) onError(error, robotsUrlOf(origin));
+      if (load !== undefined && !this.#isClosed) onError(error, robotsUrlOf(origin));
     };
-    keepAlive(this.flights.wait(origin, () => {}, mustLoad).catch(report));
+    keepAlive(this.#flights.wait(origin, readNothing, mustLoad).catch(report));
   }
 
   /** Until the store replies, a failure or a refusal already shows in memory, but doubt opens nothing. */
@@ -92,9 +133,9 @@ export class Refresher {
     const mayAnswer = outcome !== "failure";
     if (!isInDoubt) this.holdings.put(origin, changeBy(answer, known));
     // A failure keeps the answer before it, so it must not take the place of one that still waits.
-    if (!mayAnswer && !isUnreadable && this.flights.taskOf(origin)?.mayAnswer) return;
+    if (!mayAnswer && !isUnreadable && this.#flights.taskOf(origin)?.mayAnswer) return;
     const settle = (stored: Stored): void => this.#settle(origin, answer, { ...known, stored });
-    this.flights.replace(origin, { reading, settle, mayAnswer });
+    this.#flights.replace(origin, { reading, settle, mayAnswer });
   }
 
   #settle(origin: string, answer: Answer, known: Known): void {
@@ -117,7 +158,7 @@ export class Refresher {
     // It is dated anew, or a reader would count its life from its own date once that had passed.
     if (saved.fetchedAt > now) this.#save(origin, saved, known);
     if (overdueMs < 0) this.counts.storeHits++;
-    else this.renew(origin, true);
+    else this.#renew(origin, true);
     return true;
   }
 
@@ -129,19 +170,23 @@ export class Refresher {
     let startedAt = 0;
     const answer = await this.#turns.run(async () => {
       startedAt = now();
-      if (isWanted()) return this.#ask(origin, load, savedCopy(this.#known(origin, stored)));
+      if (isWanted()) return this.#callLoad(origin, load, savedCopy(this.#known(origin, stored)));
     });
     if (answer === undefined) return;
     const known = this.#known(origin, stored);
     const outcome = answer.isUnchanged ? "unchanged" : weigh(answer, known).outcome;
     if (outcome === "failure") this.counts.failures++;
-    if (isWanted() && this.#save(origin, answer, known)) await this.store?.writes.giveTimeTo(url);
+    if (isWanted() && this.#save(origin, answer, known)) await this.#store?.writes.giveTimeTo(url);
     if (isWanted()) this.#hold(origin, answer, known);
     onLoad({ url, status: statusOf(answer), outcome, durationMs: known.now - startedAt });
   }
 
   /** One call of `load`, which is conditional if `saved` allows. It gives nothing once the cache is closed. */
-  async #ask(origin: string, load: Load, saved: Answer | undefined): Promise<Answer | undefined> {
+  async #callLoad(
+    origin: string,
+    load: Load,
+    saved: Answer | undefined,
+  ): Promise<Answer | undefined> {
     const url = robotsUrlOf(origin);
     const validators = validatorsOf(saved);
     const controller = new AbortController();
@@ -166,15 +211,15 @@ export class Refresher {
   /** Updates memory, and so answers those who wait for the origin. */
   #hold(origin: string, answer: Answer, known: Known): void {
     if (answer.meaning.isInDoubt) this.#reported(origin, weigh(answer, known));
-    const isAwaited = this.flights.taskOf(origin) !== undefined;
-    const read = isAwaited ? (entry: Entry) => this.flights.answer(origin, entry) : undefined;
+    const isAwaited = this.#flights.taskOf(origin) !== undefined;
+    const read = isAwaited ? (entry: Entry) => this.#flights.answer(origin, entry) : undefined;
     this.holdings.put(origin, changeBy(answer, known), read);
   }
 
   /** Says whether it wrote. */
   #save(origin: string, answer: Answer, known: Known): boolean {
-    const kept = this.store && toStore(answer, known);
-    if (kept !== undefined) this.store?.write(robotsUrlOf(origin), kept, known.now);
+    const kept = this.#store && toStore(answer, known);
+    if (kept !== undefined) this.#store?.write(robotsUrlOf(origin), kept, known.now);
     return kept !== undefined;
   }
 

@@ -1,10 +1,31 @@
-// Validates what a caller gives to `set`, or returns from `load`. A body that was misnamed must never
-// pass for an empty file, which would allow everything.
+// A response, as a caller gives it to `set` or returns it from `load`. It is checked, because a body
+// that was misnamed must never pass for an empty file, which would allow everything.
 
 import { isBytes, requireBody, wrongType } from "../../core/arguments.js";
-import type { RobotsResponse } from "./load.js";
+import type { Body } from "../../core/types.js";
 import { isSuccess, NO_CONTENT } from "./status.js";
 import { parseIsoTime } from "./time.js";
+
+/** What names one version of a file, so that a request can ask whether it has changed. */
+export interface Validators {
+  /** The `ETag` header, as it came. */
+  etag?: string | undefined;
+  /** The `Last-Modified` header, as it came. */
+  lastModified?: string | undefined;
+}
+
+/** What a server said when it was asked for its robots.txt. */
+export interface RobotsResponse extends Validators {
+  /** An HTTP status, after redirects. */
+  status: number;
+  body?: Body | null | undefined;
+  /** When the response came, in milliseconds since 1970. @default now */
+  fetchedAt?: number | undefined;
+  /** How long the headers let it be kept. It shortens `ttlMs`, to no less than an hour. */
+  maxAgeMs?: number | undefined;
+  /** From `Retry-After`. It lengthens the wait after a failure, to no more than `ttlMs`. */
+  retryAfterMs?: number | undefined;
+}
 
 /** A response whose fields all have the right types. Its status may still be any number. */
 export interface ValidResponse extends RobotsResponse {

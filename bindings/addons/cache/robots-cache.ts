@@ -1,26 +1,17 @@
 import { agentsOf } from "../../core/agents.js";
 import { requireLines, requireTarget, requireTargets } from "../../core/arguments.js";
 import { Verdict } from "../../core/constants.js";
-import type { Agent, Dialect, Rule, Target } from "../../core/types.js";
+import type { Agent, Rule, Target } from "../../core/types.js";
 import { parseUrl } from "../../core/url.js";
 import type { Ruling } from "../../engine/index.js";
 import { Holdings } from "./holdings.js";
-import {
-  type Decision,
-  decisionOf,
-  EVIDENCE,
-  type Evidence,
-  judge,
-  TERMS,
-  type Terms,
-} from "./judge.js";
-import { isLoadable, type RobotsResponse, requireLoadable, WRONG_SCHEME } from "./load.js";
+import { type Decision, decisionOf, EVIDENCE, type Findings, judge, TERMS } from "./judge.js";
+import { isLoadable, requireLoadable, WRONG_SCHEME } from "./load.js";
 import { type Location, locate, originOf, tryLocate } from "./location.js";
 import { type CacheSettings, type RobotsCacheOptions, requireCacheOptions } from "./options.js";
 import { Refresher } from "./refresher.js";
-import { requireResponse } from "./response.js";
-import { type Read, SingleFlight } from "./single-flight.js";
-import { hasCopy, retryAfterLeftMs } from "./standing.js";
+import { type RobotsResponse, requireResponse } from "./response.js";
+import { retryAfterLeftMs } from "./standing.js";
 import { isRedirect } from "./status.js";
 import { systemClock } from "./time.js";
 
@@ -38,8 +29,6 @@ export interface CacheStats {
 
 const verdictOf = ({ allowed, entry }: Ruling): Verdict =>
   allowed ? Verdict.Allowed : entry.refusal;
-const readNothing = (): void => {};
-const closedError = (): Error => new Error("the cache is closed");
 
 /**
  * One crawler's rules for very many origins, within a memory budget.
@@ -50,17 +39,13 @@ const closedError = (): Error => new Error("the cache is closed");
  */
 export class RobotsCache {
   readonly #settings: CacheSettings;
-  readonly #flights: SingleFlight;
   readonly #holdings: Holdings;
   readonly #refresher: Refresher;
 
   constructor(options: RobotsCacheOptions) {
     this.#settings = requireCacheOptions(options);
-    this.#flights = new SingleFlight((origin, task, isWanted) =>
-      this.#refresher.run(origin, task, isWanted),
-    );
     this.#holdings = new Holdings(this.#settings);
-    this.#refresher = new Refresher(this.#settings, this.#holdings, this.#flights);
+    this.#refresher = new Refresher(this.#settings, this.#holdings);
   }
 
   /**
@@ -160,7 +145,7 @@ export class RobotsCache {
    */
   explain(url: Target): Decision | undefined {
     const ruling = this.#judge(url);
-    return ruling && decisionOf(ruling, this.#settings.purpose);
+    return ruling && this.#decisionOf(ruling);
   }
 
   /**
@@ -182,7 +167,7 @@ export class RobotsCache {
    * if (reason === "unreachable") askAgainAt(expiresAt);
    */
   async check(url: Target): Promise<Decision> {
-    return (this.#isSettled && this.explain(url)) || this.#rule(url, this.#decisionOf);
+    return (this.#refresher.isSettled && this.explain(url)) || this.#rule(url, this.#decisionOf);
   }
 
   /**
@@ -191,7 +176,7 @@ export class RobotsCache {
    * if (await cache.allowed("https://a.example/page")) await fetch("https://a.example/page");
    */
   async allowed(url: Target): Promise<boolean> {
-    const isAllowed = this.#isSettled ? this.peek(url) : undefined;
+    const isAllowed = this.#refresher.isSettled ? this.peek(url) : undefined;
     return isAllowed ?? this.#rule(url, (ruling) => ruling.allowed);
   }
 
@@ -204,22 +189,30 @@ export class RobotsCache {
   async allowedMany(urls: readonly Target[]): Promise<Uint8Array> {
     const { dialect, concurrency } = this.#settings;
     const texts = requireTargets(urls);
-    const verdicts = this.#isSettled
+    const verdicts = this.#refresher.isSettled
       ? this.peekMany(texts)
       : new Uint8Array(texts.length).fill(Verdict.Unknown);
-    const unknown = unknownByOrigin(texts, verdicts, dialect);
+    const unknown = new Map<string, [index: number, location: Location][]>();
+    for (const [index, url] of texts.entries()) {
+      if (verdicts[index] !== Verdict.Unknown) continue;
+      // So it stays if the URL does not parse, or the loader refuses its scheme.
+      verdicts[index] = Verdict.Invalid;
+      const location = tryLocate(url, dialect);
+      if (typeof location === "string") continue;
+      if (!unknown.has(location.origin)) unknown.set(location.origin, []);
+      unknown.get(location.origin)?.push([index, location]);
+    }
     // Each lane takes the next origin when it is free, so a huge batch makes few promises at a time.
     const queue = unknown.entries();
     const runLane = async (): Promise<void> => {
       for (const [origin, itsUrls] of queue) {
         try {
-          await this.#ask(origin, (entry) => {
+          await this.#refresher.ask(origin, (entry) => {
             for (const [index, location] of itsUrls)
               verdicts[index] = verdictOf(judge(entry, location));
           });
         } catch (error) {
           if (Object(error).code !== WRONG_SCHEME) throw error;
-          for (const [index] of itsUrls) verdicts[index] = Verdict.Invalid;
         }
       }
     };
@@ -244,7 +237,8 @@ export class RobotsCache {
    * const seconds = (await cache.crawlDelay(url)) ?? 1;
    */
   async crawlDelay(url: Target): Promise<number | null> {
-    return this.#ask(locate(url, this.#settings.dialect).origin, (entry) => entry.crawlDelay);
+    const { origin } = locate(url, this.#settings.dialect);
+    return this.#refresher.ask(origin, (entry) => entry.crawlDelay);
   }
 
   /**
@@ -254,7 +248,7 @@ export class RobotsCache {
    */
   async sitemaps(url: Target): Promise<readonly string[]> {
     const { origin } = locate(url, this.#settings.dialect);
-    const values = await this.#ask(origin, (entry) => entry.sitemaps());
+    const values = await this.#refresher.ask(origin, (entry) => entry.sitemaps());
     return values.map((value) => (value.startsWith("/") && parseUrl(value, origin)?.href) || value);
   }
 
@@ -265,9 +259,7 @@ export class RobotsCache {
    * await cache.refresh("https://a.example");
    */
   async refresh(url: Target): Promise<void> {
-    const { origin } = locate(url, this.#settings.dialect);
-    while (this.#flights.unsettled.has(origin)) await this.#flights.wait(origin, readNothing);
-    return this.#wait(origin, readNothing, true);
+    return this.#refresher.refresh(locate(url, this.#settings.dialect).origin);
   }
 
   /**
@@ -279,9 +271,7 @@ export class RobotsCache {
    * await cache.flush();
    */
   async flush(): Promise<void> {
-    const flights = this.#flights;
-    await Promise.all([...flights.unsettled].map((origin) => flights.wait(origin, readNothing)));
-    await this.#refresher.store?.writes.flush();
+    return this.#refresher.flush();
   }
 
   /**
@@ -292,44 +282,36 @@ export class RobotsCache {
    * await redis.close();
    */
   async close(): Promise<void> {
-    this.#flights.rejectAll(closedError());
-    this.#refresher.close();
-    await this.flush().finally(() => {
-      // A response that was set during the flush still waits for the store, so its read is left to end.
-      if (this.#isSettled) this.#refresher.store?.timeouts.expireAll();
-    });
+    return this.#refresher.close();
   }
 
   /** @internal As `check`, but it gives no promise when memory has the answer. */
-  [TERMS](url: Target): Terms | Promise<Terms> {
-    return this.#rule(url, (ruling) => ({
-      decision: this.#decisionOf(ruling),
-      requestGap: ruling.entry.requestGap,
-      retryAfterMs: retryAfterLeftMs(ruling.entry.standing, this.#settings),
-    }));
+  [TERMS](url: Target): Findings | Promise<Findings> {
+    return this.#rule(url, this.#findingsOf);
   }
 
   /** @internal As `explain`. */
-  [EVIDENCE](url: Target): Evidence | undefined {
+  [EVIDENCE](url: Target): Findings | undefined {
     const ruling = this.#judge(url);
-    if (ruling === undefined) return undefined;
-    const agent = ruling.allowed ? undefined : agentsOf(this.#settings.agent)[ruling.member];
-    return { decision: this.#decisionOf(ruling), agent, preferenceLine: ruling.vetoLine };
+    return ruling && this.#findingsOf(ruling);
   }
+
+  readonly #findingsOf = (ruling: Ruling): Findings => ({
+    decision: this.#decisionOf(ruling),
+    requestGap: ruling.entry.requestGap,
+    retryAfterMs: retryAfterLeftMs(ruling.entry.standing, this.#settings),
+    agent: ruling.allowed ? undefined : agentsOf(this.#settings.agent)[ruling.member],
+    preferenceLine: ruling.vetoLine,
+  });
 
   readonly #decisionOf = (ruling: Ruling): Decision => decisionOf(ruling, this.#settings.purpose);
 
   /** Judges a URL, after a load if its origin needs one. */
   #rule<Result>(url: Target, read: (ruling: Ruling) => Result): Result | Promise<Result> {
-    const ruling = this.#isSettled ? this.#judge(url) : undefined;
+    const ruling = this.#refresher.isSettled ? this.#judge(url) : undefined;
     if (ruling !== undefined) return read(ruling);
     const location = locate(url, this.#settings.dialect);
-    return this.#ask(location.origin, (entry) => read(judge(entry, location)));
-  }
-
-  /** False while a response from `set` waits for the store, which may change what memory says. */
-  get #isSettled(): boolean {
-    return this.#flights.unsettled.size === 0;
+    return this.#refresher.ask(location.origin, (entry) => read(judge(entry, location)));
   }
 
   /** Undefined for the system's clock, which is quicker for the table to read by itself. */
@@ -360,41 +342,4 @@ export class RobotsCache {
     if (entry !== undefined) return verdictOf(judge(entry, location));
     return isLoadable(this.#settings.load, location.origin) ? Verdict.Unknown : Verdict.Invalid;
   }
-
-  /** Reads an origin's entry, after a flight unless memory's is fresh, or is a copy within `staleMs`. */
-  #ask<Result>(origin: string, read: Read<Result>): Result | Promise<Result> {
-    if (this.#flights.unsettled.has(origin)) return this.#flights.wait(origin, read);
-    const now = this.#settings.now();
-    const entry = this.#holdings.table.find(origin);
-    if (entry === undefined) return this.#wait(origin, read);
-    const { expiresAt } = entry.standing;
-    const graceMs = hasCopy(entry.standing) ? this.#settings.staleMs : 0;
-    if (!(now < expiresAt + graceMs)) return this.#wait(origin, read);
-    const result = read(entry);
-    if (now >= expiresAt) this.#refresher.renew(origin);
-    return result;
-  }
-
-  #wait<Result>(origin: string, read: Read<Result>, mustLoad = false): Promise<Result> {
-    requireLoadable(this.#settings.load, origin);
-    if (this.#refresher.isClosed) throw closedError();
-    return this.#flights.wait(origin, read, mustLoad);
-  }
-}
-
-/** The `Unknown` URLs of a batch, each with its index. Any that cannot be judged become `Invalid`. */
-function unknownByOrigin(
-  urls: readonly string[],
-  verdicts: Uint8Array,
-  dialect: Dialect,
-): Map<string, [index: number, location: Location][]> {
-  const groups = new Map<string, [number, Location][]>();
-  urls.forEach((url, index) => {
-    if (verdicts[index] !== Verdict.Unknown) return;
-    const location = tryLocate(url, dialect);
-    if (typeof location === "string") verdicts[index] = Verdict.Invalid;
-    else if (groups.has(location.origin)) groups.get(location.origin)?.push([index, location]);
-    else groups.set(location.origin, [[index, location]]);
-  });
-  return groups;
 }

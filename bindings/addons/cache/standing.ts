@@ -2,9 +2,8 @@
 // and how the last attempt went. These functions say how a response changes it. They do no I/O.
 
 import type { Basis, Failure, Standing } from "../../engine/index.js";
-import type { RobotsResponse } from "./load.js";
 import { besideFile, type Meaning, UNREADABLE_BODY } from "./meaning.js";
-import type { ValidResponse } from "./response.js";
+import type { RobotsResponse, ValidResponse } from "./response.js";
 import { asksToSlowDown, NOT_MODIFIED, OK } from "./status.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time.js";
 

@@ -171,16 +171,32 @@ test("a body of no stated length is a failure when its connection is reset", asy
 
 const zstd = Reflect.get(zlib, "zstdCompressSync");
 
-// Node 20 has no zstd. The runtime tests repeat this on a current Node.
+const PACKERS = [
+  ["gzip", zlib.gzipSync],
+  ["deflate", zlib.deflateSync],
+  ["deflate", zlib.deflateRawSync],
+  ["br", zlib.brotliCompressSync],
+  // Node 20 has no zstd. The runtime tests repeat this on a current Node.
+  ...(zstd === undefined ? [] : [["zstd", zstd]]),
+];
+
+test.each(PACKERS)("a %s body is the file only when it is whole", async (coding, pack) => {
+  const whole = pack(BODY);
+  let length: number;
+  const site = await httpSite((_, response) =>
+    response.writeHead(200, { "content-encoding": coding }).end(whole.subarray(0, length)),
+  );
+  for (length = 1; length <= whole.length; length++)
+    expect(await verdictsAt(site)).toEqual([length === whole.length, false]);
+});
+
 if (zstd !== undefined)
-  test("a zstd body is the file only when it is whole", async () => {
-    const whole = zstd(BODY);
-    for (const length of [5, whole.length >> 1, whole.length - 1, whole.length]) {
-      const site = await httpSite((_, response) =>
-        response.writeHead(200, { "content-encoding": "zstd" }).end(whole.subarray(0, length)),
-      );
-      expect(await verdictsAt(site)).toEqual([length === whole.length, false]);
-    }
+  test("the rules in a second zstd frame are obeyed, or else the load fails", async () => {
+    const frames = Buffer.concat([zstd("User-agent: *\n"), zstd(BODY)]);
+    const site = await httpSite((_, response) =>
+      response.writeHead(200, { "content-encoding": "zstd" }).end(frames),
+    );
+    expect((await verdictsAt(site))[1]).toBe(false);
   });
 
 test("a short body is a failure though the caller's fetch does not notice", async () => {

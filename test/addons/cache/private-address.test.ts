@@ -3,7 +3,7 @@
 import { BlockList } from "node:net";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { leadsToPrivateAddress } from "../../../bindings/addons/cache/private-address.js";
+import { redirectFault } from "../../../bindings/addons/cache/private-address.js";
 
 const NAMES = {
   "public.example": ["93.184.216.34", "2606:2800:220:1::1"],
@@ -13,8 +13,8 @@ const NAMES = {
   "mixed.example": ["93.184.216.34", "127.0.0.1"],
 };
 const resolve = async (name) => NAMES[name] ?? Promise.reject(new Error("no such name"));
-const isRefused = (from, to, resolver?) =>
-  leadsToPrivateAddress(`http://${from}/`, `http://${to}/`, resolver);
+const isRefused = async (from, to, resolver?) =>
+  (await redirectFault(`http://${from}/`, `http://${to}/`, resolver)) !== undefined;
 
 test.each(
   `127.0.0.1 127.1 2130706433 0x7f.1 0177.0.0.1 127.0.0.1. ①②⑦.0.0.1 %31%32%37.0.0.1 0 user@10.0.0.1:81

@@ -8,7 +8,7 @@ import {
 import type { Target } from "../../../core/types.js";
 import { requireDuration } from "../../options.js";
 import { readHead } from "../headers.js";
-import { type Decision, TERMS, type Terms } from "../judge.js";
+import { type Decision, type Findings, TERMS } from "../judge.js";
 import { unlessAborted } from "../load.js";
 import { originOf } from "../location.js";
 import type { RobotsCache } from "../robots-cache.js";
@@ -52,6 +52,7 @@ export interface Turn {
 }
 
 type Signal = TurnOptions["signal"];
+type Terms = Pick<Findings, "decision" | "requestGap" | "retryAfterMs">;
 
 export const PACER_OPTIONS = ["minDelayMs", "maxDelayMs", "perOrigin", "ledger"] as const;
 const DEFAULT_MIN_DELAY_MS = SECOND_MS;

@@ -1,7 +1,7 @@
 import { keepAlive, resolveHost } from "#runtime";
 import { requireOptionNames, wrongType } from "../../../core/arguments.js";
 import { type ClientOptions, discard, requireClient, unlessAborted } from "../load.js";
-import { leadsToPrivateAddress, privateRedirectMessage } from "../private-address.js";
+import { redirectFault } from "../private-address.js";
 import type { RobotsCache } from "../robots-cache.js";
 import { firstHop, type Hop, hopAfter, isRedirecting, requestOf } from "./hops.js";
 import { PACER_OPTIONS, Pacer, type PacerOptions, type Turn } from "./pacer.js";
@@ -42,8 +42,8 @@ export function politeFetch(
       discard(response.body);
       const next = hopAfter(hop, response, request.redirect);
       if (privateRedirects) return next;
-      if (await unlessAborted(signal, leadsToPrivateAddress(hop.url, next.url, resolveHost)))
-        throw new TypeError(privateRedirectMessage(hop.url, next.url));
+      const fault = await unlessAborted(signal, redirectFault(hop.url, next.url, resolveHost));
+      if (fault) throw new TypeError(fault);
       return next;
     }
 

@@ -4,11 +4,13 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { lookup } from "node:dns/promises";
 import process from "node:process";
 import { Duplex } from "node:stream";
-import zlib, { type ZlibOptions } from "node:zlib";
+import zlib from "node:zlib";
 import { MAX_READ_BYTES } from "../../../core/constants.js";
 
 export { keepAlive, keepAliveMs, sharesPromises } from "./portable.js";
 
+/** The low four bits of a zlib header. */
+const ZLIB_METHOD = 8;
 const RAW_BODIES = {
   // Bun needs this. Deno decodes nothing once a request has asked for "identity".
   init: { decompress: false },
@@ -94,26 +96,21 @@ function endedEarly({ socket, headers, chunks, length }: Transfer): boolean {
   if (socket?.errored || (isChunked && socket?.readable === false)) return true;
   const coding = /^content-encoding\n.*(gzip|deflate|br|zstd)\s*$/im.exec(headers)?.[1];
   if (coding === undefined || length === 0 || length > MAX_READ_BYTES) return false;
-  const causeOf = (unpack: (bytes: Buffer, options: ZlibOptions) => Buffer): unknown => {
-    try {
-      return void unpack(Buffer.concat(chunks), { maxOutputLength: MAX_READ_BYTES });
-    } catch (error) {
-      return (error as NodeJS.ErrnoException).code;
-    }
-  };
-  if (/zstd/i.test(coding)) return isCutZstd(Buffer.concat(chunks));
-  const cause = causeOf(/br/i.test(coding) ? zlib.brotliDecompressSync : zlib.unzipSync);
-  // Many servers leave the zlib header off "deflate".
-  return (cause === "Z_DATA_ERROR" ? causeOf(zlib.inflateRawSync) : cause) === "Z_BUF_ERROR";
+  return isCutStream(Buffer.concat(chunks), coding.toLowerCase());
 }
 
-/** Node 24 gives no error for cut zstd. But only a whole frame leaves a byte that follows it unread. */
-function isCutZstd(bytes: Buffer): boolean {
-  const unpack = Reflect.get(zlib, "zstdDecompressSync");
+/** A decoder reads on into a byte that follows a cut stream, and leaves one unread after a whole stream. */
+function isCutStream(bytes: Buffer, coding: string): boolean {
+  // Many servers leave the zlib header off "deflate".
+  const deflate = bytes.readUInt8() % 16 === ZLIB_METHOD ? "inflate" : "inflateRaw";
+  const name = { gzip: "gunzip", deflate, br: "brotliDecompress", zstd: "zstdDecompress" }[coding];
+  // Older Node has no zstd, and its `fetch` leaves that as it is.
+  const unpack = Reflect.get(zlib, `${name}Sync`);
   const options = { info: true, maxOutputLength: MAX_READ_BYTES };
   try {
-    const longer = Buffer.concat([bytes, Buffer.of(0xff)]);
-    return unpack?.(longer, options).engine.bytesWritten > bytes.length;
+    const read = unpack?.(Buffer.concat([bytes, Buffer.of(0)]), options).engine.bytesWritten;
+    // Node 24 stops after zstd's first frame, and would drop the rules in the others.
+    return read > bytes.length || (coding === "zstd" && read < bytes.length);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code !== "ERR_BUFFER_TOO_LARGE";
   }
