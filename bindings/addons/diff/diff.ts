@@ -9,8 +9,8 @@ import { TRAINING_TOKEN } from "../directives/notations.js";
 import { allLines } from "../directives/preference-lines.js";
 import { hasTrainingGroup } from "../directives/rankings.js";
 import { requirePurpose } from "../options.js";
-import { type Policy, policyOf, rosterPolicy } from "./policy.js";
-import { numbering, Roster } from "./roster.js";
+import { numbering, type Policy, policyOf } from "./policy.js";
+import { Roster } from "./roster.js";
 import { type Claim, RuleSet } from "./rule-set.js";
 import { type Difference, type Edit, Search } from "./search.js";
 import type { Change, Diff, DiffOptions } from "./types.js";
@@ -77,10 +77,11 @@ export function compare(versions: Pair<RobotsTxt>, options: DiffOptions, work: W
     const audiences = rosters
       ? everyAgentIn(rosters)
       : [agentsOf(agent as Agent).map((member) => memberOf(member, files))];
-    const policies = both((side) =>
-      rosters && purpose === undefined
-        ? rosterPolicy(rosters[side])
-        : policyOf(versions[side], purpose, work, numberOf),
+    const policies = both(
+      (side): Policy =>
+        rosters && purpose === undefined
+          ? rosters[side]
+          : policyOf(versions[side], purpose, work, numberOf),
     );
     const cohorts = cohortsOf(audiences, policies);
     const search = (cohort: Cohort): boolean => {

@@ -7,9 +7,16 @@ import { remembered } from "../directives/common.js";
 import type { Purpose } from "../directives/notations.js";
 import { allLines, linesForName, type Sections } from "../directives/preference-lines.js";
 import { type RuleList, refusalRulesOf, wordingOf } from "../directives/refusal-rules.js";
-import type { Numbering, Roster } from "./roster.js";
 import { RuleSet } from "./rule-set.js";
 import { STEPS, stepsToLower, type Work } from "./work.js";
+
+/** Gives equal things the same number, so that a long text is compared only once. */
+export type Numbering = (thing: unknown) => number;
+
+export function numbering(): Numbering {
+  const numbers = new Map<unknown, number>();
+  return (thing) => remembered(numbers, thing, () => numbers.size);
+}
 
 /** What one file says of crawling, or of one purpose. A name must have a group, or be the star. */
 export interface Policy {
@@ -20,16 +27,7 @@ export interface Policy {
   shownRule(name: string, rule: Rule): Rule | null;
 }
 
-/** Crawling, for all of a file's agents. The roster spares the engine a pass over the file for each. */
-export function rosterPolicy(roster: Roster): Policy {
-  return {
-    wordingsOf: (name) => [roster.wordingOf(name)],
-    ruleSetOf: (name) => roster.ruleSetOf(name),
-    shownRule: (name, rule) => roster.ownCopyOf(name, rule),
-  };
-}
-
-/** A purpose, or else crawling for a few agents, which does not need the other agents' groups read. */
+/** A purpose, or else crawling for a few agents. For all of them, a `Roster` is the quicker policy. */
 export function policyOf(
   robots: RobotsTxt,
   purpose: Purpose | undefined,

@@ -2,16 +2,9 @@ import { delaySeconds } from "../../core/delay.js";
 import type { ParsedFile } from "../../core/robots-txt.js";
 import type { Group, Rule } from "../../core/types.js";
 import { nameIn, remembered, STAR } from "../directives/common.js";
+import { type Numbering, numbering, type Policy } from "./policy.js";
 import { RuleSet } from "./rule-set.js";
 import { STEPS, stepsToAsk, stepsToLower, type Work } from "./work.js";
-
-/** Gives equal things the same number, so that a long text is compared only once. */
-export type Numbering = (thing: unknown) => number;
-
-export function numbering(): Numbering {
-  const numbers = new Map<unknown, number>();
-  return (thing) => remembered(numbers, thing, () => numbers.size);
-}
 
 /** The groups that one agent obeys. */
 interface Selection {
@@ -32,7 +25,7 @@ interface SharedRules {
  * The agents that one file names, and their rules. Large files repeat the same rules for many agents,
  * so work is done once for each wording: the text of an agent's rules, whatever lines they are on.
  */
-export class Roster {
+export class Roster implements Policy {
   private readonly selections = new Map<string, Selection>([
     [STAR, { name: STAR, groups: [], texts: "" }],
   ]);
@@ -60,8 +53,8 @@ export class Roster {
     return this.selections.has(name.toLowerCase());
   }
 
-  wordingOf(name: string): number {
-    return this.numberOf(this.select(name).texts);
+  wordingsOf(name: string): [number] {
+    return [this.numberOf(this.select(name).texts)];
   }
 
   rulesOf(name: string): Rule[] {
@@ -76,7 +69,7 @@ export class Roster {
   }
 
   /** A rule of `ruleSetOf(name)`, with the line number that it has in the agent's own groups. */
-  ownCopyOf(name: string, rule: Rule): Rule {
+  shownRule(name: string, rule: Rule): Rule {
     const shared = this.sharedRulesOf(name);
     const { groups } = this.select(name);
     if (groups === shared.groups) return rule;
@@ -121,7 +114,7 @@ export class Roster {
 
   private sharedRulesOf(name: string): SharedRules {
     const { file, work } = this;
-    return remembered(this.rulesByWording, this.wordingOf(name), () => {
+    return remembered(this.rulesByWording, this.wordingsOf(name)[0], () => {
       work.spend(STEPS.readGroup + this.stepsToAsk.rules);
       for (const { pattern } of this.rulesOf(name)) work.spend(stepsToLower(pattern));
       const set = new RuleSet(file.loweredRules(name), "crawling", file.dialect, work);

@@ -4,29 +4,21 @@ import { fileOf } from "../../core/robots-txt.js";
 import type { RobotsTxt } from "../../core/types.js";
 import { remembered } from "../directives/common.js";
 import { type Audience, both, type Cohort, compare } from "./diff.js";
-import type { Claim } from "./rule-set.js";
 import type { Difference } from "./search.js";
 import { EVERY_PATH } from "./templates.js";
 import type {
   ChangeWithEffect,
-  Decision,
   DelayChange,
   Effect,
   SharedChanges,
   Summary,
   SummaryOptions,
   TrainingChange,
-  TrainingDecision,
 } from "./types.js";
 import { Work } from "./work.js";
 
 /** A closed site drops out of search, and a path that opens may expose something. */
-const RANKS: Readonly<Record<Effect, number>> = {
-  "site-closes": 0,
-  "site-opens": 1,
-  opens: 2,
-  closes: 3,
-};
+const BY_IMPORTANCE: readonly Effect[] = ["site-closes", "site-opens", "opens", "closes"];
 
 /**
  * A `diff` for people to read. It adds the changes grouped by the agents that share them, with what
@@ -44,11 +36,8 @@ export function summarize(
 ): Summary {
   requireOptionNames(options, ["agent"]);
   const work = new Work();
-  const { changes, complete, changed, rosters, audiences } = compare(
-    [before, after],
-    options,
-    work,
-  );
+  const crawling = compare([before, after], options, work);
+  const { changes, rosters, audiences } = crawling;
   const delays = new Map<string, DelayChange>();
   const hasEveryDelay = work.attempt(() => {
     const files = rosters ?? ([fileOf(before), fileOf(after)] as const);
@@ -66,8 +55,8 @@ export function summarize(
   const training = compare([before, after], { ...options, purpose: "ai-training" }, new Work());
   return {
     changes,
-    complete: complete && training.complete && hasEveryDelay === true,
-    byAgents: groupAlike(changed, withEffect),
+    complete: crawling.complete && training.complete && hasEveryDelay === true,
+    byAgents: groupAlike(crawling.changed, withEffect),
     training: groupAlike(training.changed, asTrainingChange),
     delays: [...delays.values()],
     sitemaps: audiences ? compareSitemaps(before, after) : { added: [], removed: [] },
@@ -109,7 +98,7 @@ function effectOf(difference: Difference): Effect {
 }
 
 function rankOf(difference: Difference): number {
-  return RANKS[effectOf(difference)];
+  return BY_IMPORTANCE.indexOf(effectOf(difference));
 }
 
 function byImportance(a: Difference, b: Difference): number {
@@ -118,28 +107,23 @@ function byImportance(a: Difference, b: Difference): number {
 
 function withEffect(difference: Difference): ChangeWithEffect {
   const { path, before, after } = difference;
-  const decisionOf = ({ allowed, rule }: Claim): Decision => ({ allowed, rule });
   return {
     effect: effectOf(difference),
     path,
-    before: decisionOf(before),
-    after: decisionOf(after),
+    before: { allowed: before.allowed, rule: before.rule },
+    after: { allowed: after.allowed, rule: after.rule },
   };
 }
 
 function asTrainingChange(difference: Difference): TrainingChange {
   const { path, before, after } = difference;
-  // The rule that spares `/robots.txt` has line 0.
-  const decisionOf = ({ allowed, rule }: Claim): TrainingDecision => ({
-    allowed,
-    line: rule?.line || null,
-  });
   return {
     effect: after.allowed ? "training-allowed" : "training-refused",
     siteWide: isSiteWide(difference),
     path,
-    before: decisionOf(before),
-    after: decisionOf(after),
+    // The rule that spares `/robots.txt` has line 0.
+    before: { allowed: before.allowed, line: before.rule?.line || null },
+    after: { allowed: after.allowed, line: after.rule?.line || null },
   };
 }
 

@@ -377,6 +377,21 @@ test.each(["\u200b", "<br>"])("a false hyphen in a name is an error, even before
   );
 });
 
+test.each([
+  ["\ufeff\ufeffUser\u2011agent: a", "User-agent", "invisible character U+FEFF"],
+  ["User\u2011agent a", "User-agent", "look-alike hyphen U+2011"],
+  ["Content\u2013Signal\u200b: search=no", "Content-Signal", "invisible character U+200B"],
+])("the key of %j is read as it looks, whatever else is wrong with it", (body, fix, cause) => {
+  expect(lint(body)).toMatchObject([
+    {
+      code: "invisible-character",
+      severity: "error",
+      fix,
+      message: expect.stringContaining(cause),
+    },
+  ]);
+});
+
 test("a mistaken name is told the real ones", () => {
   const messageFor = (name) =>
     lint(`User-agent: ${name}`).find(({ code }) => code === "unknown-crawler")?.message;

@@ -1,6 +1,7 @@
-// Trying fixes means reading a file many times over, so they are tried on an outline of it. The
-// outline is a robots.txt too. It keeps the agents and the rules that match "/". Of a group's other
-// lines it keeps one of each kind: "Disallow: /page" stands for all its rules about single pages.
+// Trying fixes means reading a file many times over, so they are tried on a short outline of it.
+// The outline is a robots.txt too, with just what decides whether the site is open: the agents, and
+// the rules that match "/". Of a group's other lines it keeps one of each kind, so "Disallow: /page"
+// stands for all its rules about single pages, and "Crawl-delay" for any line that seems to end it.
 
 import { MAX_LINE_BYTES } from "../../../core/constants.js";
 import { delaySeconds } from "../../../core/delay.js";
@@ -9,9 +10,8 @@ import { isSiteWide, remembered, STAR } from "../../directives/common.js";
 import { agentNameOf, isEmpty, isRule, type Line } from "../line.js";
 import { isError, type Proposal } from "../lint/findings.js";
 import { endsRun } from "../lint/groups.js";
-import { asSeen, withTrueHyphens } from "../lint/invisible.js";
 import { lintLine } from "../lint/single-line.js";
-import { isGoogleOnlyKey, KEY_OF_KIND, nearestKey } from "../lint/spelling.js";
+import { asRead, isGoogleOnlyKey, KEY_OF_KIND, nearestKey } from "../lint/spelling.js";
 import { Source } from "../source.js";
 
 const SOME_PAGE = "/page";
@@ -33,6 +33,7 @@ export interface Reading {
 /** A line of the outline. It has proposals when they would change how crawlers read it. */
 export interface Entry {
   readonly number: number;
+  /** The line as it is, and as its fix would leave it. */
   readonly now: Reading;
   readonly fixed: Reading;
   readonly proposals: Proposal[];
@@ -44,13 +45,13 @@ export interface Entry {
   readonly isSetApart: boolean;
   /** For a rule: only sound rules stand between it and a User-agent line, so it is clear whose it is. */
   readonly isOwn: boolean;
-  /** Its group as a reader sees it: the lines below some User-agent lines, up to the next. */
+  /** The lines below the nearest User-agent lines, up to the next one: its group as a reader sees it. */
   readonly body: Entry[];
 }
 
 export const isAgent = ({ fixed }: Entry): boolean => fixed.role === "agent";
 
-/** A fix that is wrong even for its own line goes to `withheld`, with the reason. */
+/** The outline's lines. A fix that is wrong even for its own line goes to `withheld`, with the reason. */
 export function outlineOf(
   source: Source,
   proposals: readonly Proposal[],
@@ -64,7 +65,7 @@ export function outlineOf(
   for (const line of source.lines()) {
     const now = readingOf(line, brokenLines.has(line.number));
     const fixes = fixesByLine.get(line.number) ?? [];
-    // The value goes first, so that mending a key never brings a wrong value into force.
+    // Of two fixes on a line the value's is taken, or mending the key would put a wrong value in force.
     const [change, second] = fixes.filter(([, { text }]) => text !== now.text).reverse();
     if (second) withheld.set(second[0], "the other fix on this line must be made first");
     const [proposal, fixed = now] = change ?? fixes[0] ?? [];
@@ -96,6 +97,7 @@ function firstOfKind(entry: Entry, kinds: Map<string, Entry>): Entry {
   });
 }
 
+/** The lines as a file, with the fixes of some of them made. */
 export function textOf(entries: readonly Entry[], fixed: ReadonlySet<Entry>): string {
   let text = "";
   for (const entry of entries)
@@ -104,9 +106,9 @@ export function textOf(entries: readonly Entry[], fixed: ReadonlySet<Entry>): st
 }
 
 /**
- * Gives a function from some fixes to the lines that they can affect. A rule and then a User-agent
- * line that every crawler reads end a group whatever is fixed, so the file falls into parts there.
- * Fixes affect their own parts, and those that name the same agents or the star.
+ * Gives a function from some fixes to the lines that they can affect, so that a trial need not read
+ * the whole outline. That falls into parts wherever a sound User-agent line follows a sound rule, as
+ * no fix can join those groups. A fix affects its own part, and those that share a name or have the star.
  */
 export function excerptsOf(entries: readonly Entry[]): (fixes: readonly Entry[]) => Entry[] {
   const partOf = new Map<Entry, Entry[]>();
@@ -142,14 +144,14 @@ function readingOf(line: Line, hasError: boolean): Reading {
   const matchesRoot = isRule(line) && isAboutRoot(line);
   const pattern = isEmpty(written) || matchesRoot ? written.text : SOME_PAGE;
   const value = isRule(line) ? pattern : agentNameOf(written.text, "rfc9309");
-  // A key that only Google reads stays one, as "Disallows".
+  // Google reads "Disallows" and other crawlers skip it, so that spelling stands for all such keys.
   const text = `${KEY_OF_KIND[kind]}${isGoogleOnlyKey(key.text) ? "s" : ""}: ${value}`;
   return { role: isRule(line) ? "rule" : "agent", text, value, matchesRoot, hasError };
 }
 
 /** The comment is read as leniently as a line is, since it may hold the same slips. */
 function isSwitchedOff(comment: string): boolean {
-  const [, key = "", value = ""] = COMMENTED_DIRECTIVE.exec(withTrueHyphens(asSeen(comment))) ?? [];
+  const [, key = "", value = ""] = COMMENTED_DIRECTIVE.exec(asRead(comment)) ?? [];
   const meant = nearestKey(key)?.key;
   return meant === "User-agent" || (meant === "Disallow" && isSiteWide(value));
 }
@@ -166,7 +168,8 @@ function tryOnOwnLines(
   proposals: readonly Proposal[],
   withheld: Map<Proposal, string>,
 ): Map<number, [Proposal, Reading][]> {
-  // The blank keeps a byte order mark from being skipped, and the comment keeps an emptied line.
+  // All the fixed lines are read as one file. The blank in front keeps a byte order mark from being
+  // skipped, and the "#" behind keeps a line that its fix has emptied.
   const copies = proposals.map(({ line: { content, rest }, span, fix }) => {
     const copy =
       source.slice({ start: content.start, end: span.start }) +

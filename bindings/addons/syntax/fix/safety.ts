@@ -1,6 +1,7 @@
 // A fix that is right for its word can be wrong for the file: under `User-agent: *`, mending
-// `Disllow: /` closes the whole site. So a fix is made on a copy first, and the copy's verdicts are
-// compared with the file's. The site may close or open to a crawler only where its own lines say so.
+// `Disllow: /` closes the whole site. So each fix gets a trial: it is made on a copy, and the copy
+// is compared with the file. It passes if it spoils no group, and if the site closes or opens only
+// to crawlers whose own lines say so.
 
 import { fileOf } from "../../../core/robots-txt.js";
 import type { Dialect } from "../../../core/types.js";
@@ -24,14 +25,13 @@ const TOO_MANY = "it depends on too many fixes above it: make those first, or fi
 const mendFirst = ({ number }: Entry): string =>
   `a crawler would be left a group with no working Disallow: mend line ${number} first`;
 
-/** Of fixes that bear on each other, `lint` offers this many, since it must try every choice of them. */
+/** A user may take any choice of the fixes offered, and six that affect each other make 64 to try. */
 const MAX_OFFERED_TOGETHER = 6;
 /** The steps of work that trying one line takes, and how often each may be tried in a large file. */
 const STEPS_TO_TRY_LINE = 600;
 const TRIES_PER_LINE = 40;
 
 const refuses = ({ fixed }: Entry): boolean => fixed.text.startsWith("Disallow") && !!fixed.value;
-const closesRoot = (line: Entry): boolean => line.fixed.matchesRoot && refuses(line);
 
 /**
  * The proposals that must not be applied, each with the reason.
@@ -49,8 +49,8 @@ export function findUnsafeFixes(
   const entries = outlineOf(source, proposals, brokenLines, withheld);
   const fixes = entries.filter((entry) => entry.proposals.length > 0);
   // A fix stays in this map until a trial shows it to be safe.
-  const reasons = new Map(fixes.map((fix) => [fix, dangerInOwnGroup(fix) ?? TOO_MANY]));
-  const doubtful = entries.find(isDoubtful);
+  const reasons = new Map(fixes.map((fix) => [fix, dangerWithoutTrial(fix) ?? TOO_MANY]));
+  const doubtful = entries.find(hintsAtLostRefusal);
   const unreadAgents = fixes.filter((fix) => isAgent(fix) && fix.now.hasError);
   const excerptFor = excerptsOf(entries);
   // `lint` may run at every keystroke, so only `applyFixes` gets more work for a larger file.
@@ -81,6 +81,7 @@ export function findUnsafeFixes(
     else [batch.slice(0, batch.length / 2), batch.slice(batch.length / 2)].forEach(tryBatch);
   }
   const untried = fixes.filter((fix) => reasons.get(fix) === TOO_MANY);
+  // Guesses are tried apart, because they must pass a stricter test than sure fixes.
   const batches =
     applied === "any"
       ? untried.map((fix) => [fix])
@@ -97,19 +98,22 @@ function subsetsOf(fixes: Entry[]): Entry[][] {
   return subsets;
 }
 
-/** Whether the line hints at a crawler whose name or rule was lost, and which an opening would let in. */
-function isDoubtful({ isBroken, isOwn, fixed }: Entry): boolean {
-  return isBroken || (fixed.matchesRoot && !isOwn) || fixed.text === SWITCHED_OFF;
+/**
+ * Whether the line may be what is left of a group that was meant to keep a crawler out: it is broken,
+ * or commented out, or a rule for "/" with no name above it. Opening the site would let that one in.
+ */
+function hintsAtLostRefusal({ isBroken, isOwn, fixed }: Entry): boolean {
+  return isBroken || fixed.text === SWITCHED_OFF || (fixed.matchesRoot && !isOwn);
 }
 
-/** A fix that closes on a guess, or leaves an agent only broken rules, needs no trial. */
-function dangerInOwnGroup(fix: Entry): string | undefined {
-  if (closesRoot(fix) && (fix.isGuess || !fix.isOwn)) return CLOSES;
-  // A crawler that gets a group of its own stops following the star group.
-  const broken = isAgent(fix) && fix.fixed.value !== STAR && fix.body.find((line) => line.isBroken);
-  return broken && fix.body.every((line) => line.isBroken || !refuses(line))
-    ? mendFirst(broken)
-    : undefined;
+/** The dangers that a fix's own group shows, whatever the rest of the file says. */
+function dangerWithoutTrial(fix: Entry): string | undefined {
+  if (refuses(fix) && fix.fixed.matchesRoot && (fix.isGuess || !fix.isOwn)) return CLOSES;
+  if (!isAgent(fix) || fix.fixed.value === STAR) return undefined;
+  // A crawler that gets a group of its own stops following the star group, so it needs sound rules.
+  const broken = fix.body.find((line) => line.isBroken);
+  const hasSoundRefusal = broken && fix.body.some((line) => !line.isBroken && refuses(line));
+  return broken && !hasSoundRefusal ? mendFirst(broken) : undefined;
 }
 
 interface Trial {
@@ -124,6 +128,7 @@ interface Trial {
   readonly work: Work;
 }
 
+/** Finds a rule that the batch leaves outside any group, or groups that it runs together. */
 function dangerToGroups({ batch, excerpt, texts, made }: Trial): string | undefined {
   const faults = [...groupFaultsOf(texts[1])];
   const known = faults.length > 0 ? groupFaultsOf(texts[0]) : undefined;
@@ -149,11 +154,13 @@ function groupFaultsOf(text: string): Map<string, string> {
   return faults;
 }
 
+/** Finds a crawler to which the batch closes or opens the site, though its own lines do not say so. */
 function dangerToVerdicts(trial: Trial, dialect: Dialect): string | undefined {
   const { batch, excerpt, texts, made, unclear, work } = trial;
   const before = new Roster(fileOf(parse(texts[0], { dialect })), work);
   const after = new Roster(fileOf(parse(texts[1], { dialect })), work);
   const restsOnGuess = batch.some(({ isGuess }) => isGuess);
+  // Each name in either version, with the User-agent lines that have it once they are fixed.
   const linesOf = new Map<string, Entry[]>(before.names.map((name) => [name, []]));
   for (const line of excerpt.filter(isAgent))
     remembered(linesOf, agentNameOf(line.fixed.value, dialect), () => []).push(line);
@@ -169,7 +176,7 @@ function dangerToVerdicts(trial: Trial, dialect: Dialect): string | undefined {
       const closesItself = (line: Entry): boolean =>
         !allowed(parse(textOf([line, ...ownRulesOf(line)], made), { dialect }), name, path);
       if (!isOpen && (name === STAR || !lines.some(closesItself))) return CLOSES;
-      // A name with no line is one that the fix did away with, as "Google" for a false hyphen.
+      // Mending the false hyphen in "Google-Extended" leaves no line for "Google", which was never meant.
       if (!isOpen || lines.length === 0) continue;
       if (unclear?.now.hasError) return `${OPENS}: mend line ${unclear.number} first`;
       if (unclear) return `${OPENS}: it is unclear whom line ${unclear.number} is for`;
@@ -179,6 +186,7 @@ function dangerToVerdicts(trial: Trial, dialect: Dialect): string | undefined {
   return undefined;
 }
 
+/** The sound rules right below a User-agent line. */
 function ownRulesOf({ number, body }: Entry): Entry[] {
   return body[0]?.number === number + 1 ? body.filter(({ isOwn }) => isOwn) : [];
 }

@@ -4,8 +4,8 @@ import { crawlersMeantBy } from "../../crawlers/find.js";
 import { agentNameOf, type Line } from "../line.js";
 import { type Fault, fault, quote } from "./findings.js";
 import type { Group } from "./groups.js";
-import { FALSE_HYPHEN, nameOfCharacter, withTrueHyphens } from "./invisible.js";
 import { lintTrainingToken } from "./signals.js";
+import { describeDisguise, FALSE_HYPHEN } from "./spelling.js";
 
 const VERSION_OR_STAR = /^(?:\*|\/[\dv*][\w.*]*|\/| v?\d+\.[\d.]+)$/i;
 /** An invisible character or a false hyphen with more of the name after it. */
@@ -40,8 +40,8 @@ export function lintBreakInName(line: Line): Fault | undefined {
   const character = BREAK_IN_NAME.exec(text)?.[1];
   if (character === undefined) return undefined;
   // An invisible one gets no fix, because it may stand for a hyphen or for nothing.
-  const fix = FALSE_HYPHEN.test(character) ? withTrueHyphens(text) : undefined;
-  const message = `Crawlers end this name at ${nameOfCharacter(character)}, which ${fix ? "only looks like a hyphen" : "is invisible"}, so the group misses its crawler.`;
+  const fix = character.match(FALSE_HYPHEN) ? text.replace(FALSE_HYPHEN, "-") : undefined;
+  const message = `Crawlers end this name at ${describeDisguise(character)}, so the group misses its crawler.`;
   return fault("error", "invisible-character", line, line.value, message, fix);
 }
 

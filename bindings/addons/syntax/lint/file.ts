@@ -5,7 +5,7 @@ import { hasComment, isEmpty, type Line, wholeOf } from "../line.js";
 import type { Source } from "../source.js";
 import type { LintCode } from "./codes.js";
 import { type Fault, fault } from "./findings.js";
-import { hasVisible } from "./invisible.js";
+import { asSeen } from "./spelling.js";
 
 /** Enough of a body to tell what kind of file it is. */
 const HEAD_BYTES = 4096;
@@ -35,7 +35,7 @@ export function lintFileKind(source: Source): Fault | undefined {
     return onFirstLine("compressed-file", message);
   }
   const firstTag = bytes.indexOf(LESS_THAN);
-  if (firstTag < 0 || hasVisible(decode(bytes, 0, firstTag))) return undefined;
+  if (firstTag < 0 || /\S/.test(asSeen(decode(bytes, 0, firstTag)))) return undefined;
   const page = bytes.subarray(firstTag);
   const effect = parse(page).notices.includes("html")
     ? "Crawlers find no rules in it and allow everything."

@@ -15,8 +15,7 @@ import {
 } from "../../directives/notations.js";
 import { agentNameOf, isEmpty, isRule, type Line, type LineStart, type Span } from "../line.js";
 import { type Fault, fault } from "./findings.js";
-import { asSeen, withTrueHyphens } from "./invisible.js";
-import { isKnownExtension, nearestKey } from "./spelling.js";
+import { asRead, isKnownExtension, nearestKey } from "./spelling.js";
 
 /** The little that is kept of a line until the file has been read. */
 export interface Mention extends LineStart, Pick<Line, "kind" | "content"> {
@@ -31,7 +30,6 @@ export interface AgentLine extends Mention {
 
 /** The directives that slow a crawler down. */
 export const PACE_KEYS = ["Crawl-delay", "Request-rate", "Visit-time"] as const;
-export type PaceKey = (typeof PACE_KEYS)[number];
 
 /** User-agent lines that stand together, and what follows them before the next such line. */
 export interface Run {
@@ -41,7 +39,7 @@ export interface Run {
   /** The key of the line that seems to end the run, or `GAP`. */
   endedBy?: string;
   /** The first value of each pace directive. */
-  pace?: Partial<Record<PaceKey, string | number>>;
+  pace?: Partial<Record<(typeof PACE_KEYS)[number], string | number>>;
 }
 
 export const GAP = "a blank line or a comment";
@@ -88,7 +86,7 @@ export function crawlerOutside(groups: readonly Group[]): (agent: AgentLine) => 
 /** Whether an author would think that the line ends a run: a delay, a sitemap or a known extension. */
 export function endsRun({ kind, key }: Line): boolean {
   if (kind !== LineKind.Extension) return kind === LineKind.CrawlDelay || kind === LineKind.Sitemap;
-  const seen = withTrueHyphens(asSeen(key.text));
+  const seen = asRead(key.text);
   if (isKnownExtension(seen)) return true;
   const meant = nearestKey(seen)?.key;
   return meant === "Crawl-delay" || meant === "Sitemap";

@@ -44,9 +44,8 @@ export function* lintRepeats(groups: readonly Group[]): Generator<Fault> {
 function spellingOf(pattern: string): string | undefined {
   if (!/[%\x80-\uffff]/.test(pattern)) return pattern;
   if (pattern.includes("\ufffd")) return undefined;
-  return pattern.replace(/[\x80-\uffff]+|%[0-9a-f]{2}/gi, (text) =>
-    escapeTarget(text).toUpperCase(),
-  );
+  const escaped = pattern.replace(/[\x80-\uffff]+/g, escapeTarget);
+  return escaped.replace(/(?:%[0-9a-f]{2})+/gi, (escapes) => escapes.toUpperCase());
 }
 
 const isRefusal = (rule: Mention): boolean => !isAllow(rule) && startsAsPath(rule.value);

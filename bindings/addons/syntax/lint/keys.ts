@@ -1,17 +1,16 @@
 import { LineKind } from "../../../engine/index.js";
 import { type Line, startsAsPath } from "../line.js";
 import { type Fault, fault, quote } from "./findings.js";
-import {
-  asSeen,
-  FALSE_HYPHEN,
-  hasInvisible,
-  hasVisible,
-  nameOfCharacter,
-  nameOfInvisible,
-  withTrueHyphens,
-} from "./invisible.js";
 import { lintSignalKey } from "./signals.js";
-import { isKnownExtension, KEY_OF_KIND, nearestKey, standardKey } from "./spelling.js";
+import {
+  asRead,
+  asSeen,
+  describeDisguise,
+  isKnownExtension,
+  KEY_OF_KIND,
+  nearestKey,
+  standardKey,
+} from "./spelling.js";
 
 /** Values that show two words to be a directive, and not a remark such as "Allow everything". */
 const VALUE_OF_KIND: Readonly<Record<number, RegExp>> = {
@@ -38,8 +37,7 @@ export function lintKey(line: Line): (Fault | undefined)[] {
   const isStandard =
     readAs !== undefined && (line.key.text === readAs || standardKey(line.key.text) !== undefined);
   if (line.hasColon && isStandard) return [];
-  const unreadable =
-    lintInvisible(line) ?? lintFalseHyphen(line) ?? lintLostColon(line) ?? lintMalformed(line);
+  const unreadable = lintDisguisedKey(line) ?? lintLostColon(line) ?? lintMalformed(line);
   if (unreadable) return [unreadable];
   if (readAs === undefined) return [lintMissingColon(line), lintExtensionKey(line)];
   return [lintMissingColon(line), isStandard ? undefined : lintToleratedKey(line, readAs)];
@@ -61,7 +59,14 @@ function lintMissingColon(line: Line): Fault | undefined {
 /** For a key that is not standard, and that Google reads as one that is. */
 function lintToleratedKey(line: Line, readAs: string): Fault {
   const key = line.key.text;
-  if (RULE_KEY_AND_WORD.test(key)) return keyReadAsRule(line, readAs);
+  if (RULE_KEY_AND_WORD.test(key)) {
+    const matchesPaths = startsAsPath(line.value.text);
+    const effect = matchesPaths
+      ? `${line.kind === LineKind.Allow ? "opens" : "closes"} these paths to crawling`
+      : "ends the group's list of agents";
+    const message = `Google reads ${quote(key)} as a plain ${readAs} rule, which ${effect}. Other crawlers skip the line.`;
+    return fault(matchesPaths ? "error" : "warning", "key-read-as-rule", line, line.key, message);
+  }
   const nearest = nearestKey(key);
   // With no colon the line may be prose, so it gets its colon first and its spelling later.
   const fix = line.hasColon && nearest?.isClear && nearest.key === readAs ? readAs : undefined;
@@ -69,17 +74,9 @@ function lintToleratedKey(line: Line, readAs: string): Fault {
   return fault("warning", "misspelt-key", line, line.key, message, fix, nearest?.isDistant);
 }
 
-function isKeyLike(key: string, hasColon: boolean): boolean {
-  if (hasColon && /^[\w-]+$/.test(key) && !/^https?$/i.test(key)) return true;
-  return isKnownExtension(key) || nearestKey(key) !== null;
-}
-
 function lintMalformed(line: Line): Fault | undefined {
-  const isDirective =
-    line.kind === LineKind.Extension
-      ? isKeyLike(line.key.text, line.hasColon)
-      : line.kind !== LineKind.Malformed;
-  if (isDirective) return undefined;
+  if (line.kind === LineKind.Extension ? hasKey(line) : line.kind !== LineKind.Malformed)
+    return undefined;
   const opening = line.hasColon ? `${line.key.text}:` : line.key.text;
   const severity = MEANT_SERIOUSLY.test(asSeen(opening)) ? "error" : "warning";
   const message =
@@ -87,31 +84,25 @@ function lintMalformed(line: Line): Fault | undefined {
   return fault(severity, "malformed-line", line, line.content, message);
 }
 
-function lintInvisible(line: Line): Fault | undefined {
-  const key = line.key.text;
-  if (!hasInvisible(key)) return undefined;
-  if (!hasVisible(key)) {
-    const message = (): string =>
-      `The invisible character ${nameOfInvisible(key)} is not a blank to crawlers, which skip this line.`;
-    const fix = line.content.end === line.key.end ? "" : undefined;
-    return fault("info", "invisible-character", line, line.key, message, fix);
-  }
-  const seen = asSeen(key);
-  if (standardKey(seen) === undefined && !isKnownExtension(seen)) return undefined;
-  const isSkipped = KEY_OF_KIND[line.kind] === undefined;
-  const message = (): string =>
-    `The invisible character ${nameOfInvisible(key)} makes ${isSkipped ? "" : "some "}crawlers skip this ${seen} line.`;
-  const severity = isSkipped ? "error" : "warning";
-  return fault(severity, "invisible-character", line, line.key, message, seen);
+/** Whether a line that no crawler knows is a directive all the same, and not prose or a bare URL. */
+function hasKey({ key: { text }, hasColon }: Line): boolean {
+  if (hasColon && /^[\w-]+$/.test(text) && !/^https?$/i.test(text)) return true;
+  return isKnownExtension(text) || nearestKey(text) !== null;
 }
 
-function lintFalseHyphen(line: Line): Fault | undefined {
-  const hyphen = FALSE_HYPHEN.exec(line.key.text)?.[0];
-  if (hyphen === undefined || !line.hasColon) return undefined;
-  const meant = withTrueHyphens(line.key.text);
-  if (standardKey(meant) === undefined && !isKnownExtension(meant)) return undefined;
-  const message = `Crawlers skip this ${meant} line, because ${nameOfCharacter(hyphen)} only looks like a hyphen.`;
-  return fault("error", "invisible-character", line, line.key, message, meant);
+/** A key that looks right, or like a blank, and holds an invisible character or a false hyphen. */
+function lintDisguisedKey(line: Line): Fault | undefined {
+  const key = line.key.text;
+  const meant = asRead(key);
+  if (meant === key) return undefined;
+  if (meant !== "" && standardKey(meant) === undefined && !isKnownExtension(meant))
+    return undefined;
+  const isSkipped = KEY_OF_KIND[line.kind] === undefined;
+  const message = (): string =>
+    `${isSkipped ? "Crawlers" : "Some crawlers"} skip this ${meant ? `${meant} line` : "line"}, because of ${describeDisguise(key)}.`;
+  const severity = meant === "" ? "info" : isSkipped ? "error" : "warning";
+  const fix = meant !== "" || line.content.end === line.key.end ? meant : undefined;
+  return fault(severity, "invisible-character", line, line.key, message, fix);
 }
 
 /** In `Sitemap https://…`, the URL's own colon is taken for the separator. */
@@ -122,15 +113,6 @@ function lintLostColon(line: Line): Fault | undefined {
   const message = `${quote(word)} has no colon, so crawlers split the line at a later one and read the value as ${quote(line.value.text)}.`;
   const span = { start: line.key.start, end: line.key.start + word.length };
   return fault("error", "missing-colon", line, span, message, `${word}:`);
-}
-
-function keyReadAsRule(line: Line, readAs: string): Fault {
-  const matchesPaths = startsAsPath(line.value.text);
-  const effect = matchesPaths
-    ? `${line.kind === LineKind.Allow ? "opens" : "closes"} these paths to crawling`
-    : "ends the group's list of agents";
-  const message = `Google reads ${quote(line.key.text)} as a plain ${readAs} rule, which ${effect}. Other crawlers skip the line.`;
-  return fault(matchesPaths ? "error" : "warning", "key-read-as-rule", line, line.key, message);
 }
 
 function lintExtensionKey(line: Line): Fault | undefined {

@@ -40,7 +40,7 @@ export function lint(body: Body): Finding[] {
   const { groups } = reader;
   const verdicts = new Verdicts(source);
   for (const faults of [
-    wrongKind ? [wrongKind] : [lintEncoding(source), lintSize(source, firstPastSafeSize)],
+    [wrongKind ?? lintEncoding(source), lintSize(source, firstPastSafeSize)],
     lintSignals(groups),
     groups.map(lintFusion),
     lintRepeats(groups),

@@ -3,8 +3,6 @@ import { isSiteWide } from "../../directives/common.js";
 import { isEmpty, type Line, startsAsPath } from "../line.js";
 import { type Fault, fault, quote } from "./findings.js";
 
-/** Most patterns have none of the characters that the other tests look for. */
-const PLAIN_PATTERN = /^[/*][^ \t,;|$，]*$/;
 /** A `$` just before the last character, or after a file extension. */
 const DOLLAR_MEANT_AS_END = /\$[*$/]$|\.\w{1,8}\$./;
 /** A separator, and then the start of another path: `/a,/b`, `/*.gif,*.png` or `/a/,*.pdf`. */
@@ -19,7 +17,7 @@ const FRAGMENT = /^#(?:[!/*?]|[^\s#]*(?:$|\s+#))/;
 
 export function lintPattern(line: Line): Fault | undefined {
   const { value } = line;
-  if (isEmpty(value) || PLAIN_PATTERN.test(value.text)) return undefined;
+  if (isEmpty(value)) return undefined;
   if (startsAsPath(value.text) && NEXT_PATH.test(value.text)) {
     const message =
       "Crawlers read this as one long pattern, which misses each of the paths in it. Give each path its own line.";

@@ -2,6 +2,7 @@
 
 import { isSiteWide } from "../../directives/common.js";
 import { type Answer, answerOf, TRAINING_TOKEN } from "../../directives/notations.js";
+import { hasTrainingGroup } from "../../directives/rankings.js";
 import { type Fault, fault, quote } from "./findings.js";
 import {
   type AgentLine,
@@ -47,7 +48,7 @@ export function* lintDroppedRefusal(
     .flatMap((group) => (isForAll(group) ? group.signals : []))
     .find((signal) => refuses(signal) && !refusedToAll.has(pathOf(signal)));
   if (refusal === undefined || refusedToAll.has("/")) return;
-  if (verdicts.hasGroup(TRAINING_TOKEN) && verdicts.isClosed(TRAINING_TOKEN)) return;
+  if (hasTrainingGroup(verdicts.robots) && verdicts.isClosed(TRAINING_TOKEN)) return;
   const isUntold = crawlerOutside(groups.filter(speaksOfTraining));
   for (const { agents } of groups.filter((group) => !isForAll(group))) {
     const agent = agents.find((each) => isUntold(each) && verdicts.isClosed(each.name) === false);

@@ -14,8 +14,6 @@ import { type Fault, fault, quote } from "./findings.js";
 import { audienceOf, type Group, type Signal } from "./groups.js";
 import { editsBetween, MAX_EDITS } from "./spelling.js";
 
-/** The length of "aitrain". Nothing shorter is meant as one of the notations. */
-const SHORTEST_NEAR_MISS = 7;
 /** What people write for either notation's name for training. */
 const MEANT_AS_TRAINING = /^(?:ai[-_]?)?train(?:ing)?(?:[-_]?ai)?$/;
 /** Names from other versions of the drafts. */
@@ -39,7 +37,6 @@ function isMeantAsTraining(name: string): boolean {
 /** Finds a User-agent value that is nearly the training token. */
 export function lintTrainingToken(line: Line): Fault | undefined {
   const { text } = line.value;
-  if (text.length < SHORTEST_NEAR_MISS) return undefined;
   if (!isNearTrainingToken(text) || agentNameOf(text) === TRAINING_TOKEN) return undefined;
   const message = `Crawlers take ${quote(text)} for the name of some other crawler. A preference about AI training needs exactly "${TRAINING_TOKEN}".`;
   return fault("warning", "bad-signal", line, line.value, message);
@@ -47,7 +44,6 @@ export function lintTrainingToken(line: Line): Fault | undefined {
 
 /** Finds an unknown key that was meant as one of the notations. */
 export function lintSignalKey(line: Line): Fault | undefined {
-  if (line.key.text.length < SHORTEST_NEAR_MISS) return undefined;
   const written = line.key.text.toLowerCase();
   const meant = NOTATIONS.find(({ key }) => editsBetween(written, key) <= MAX_EDITS);
   if (meant === undefined && !isNearTrainingToken(written)) return undefined;

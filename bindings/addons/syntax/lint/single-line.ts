@@ -8,9 +8,9 @@ import { lintAddress } from "./addresses.js";
 import { lintAgent, lintBreakInName } from "./agents.js";
 import { type Fault, fault, quote } from "./findings.js";
 import { lintEscapedLineEnds, lintGluedComment, lintGluedValue, lintMarkup } from "./garbled.js";
-import { asSeen, hasInvisible, nameOfInvisible } from "./invisible.js";
 import { lintKey } from "./keys.js";
 import { lintCutPattern, lintPattern } from "./patterns.js";
+import { asSeen, describeDisguise, NOT_PLAIN } from "./spelling.js";
 
 /** Most lines are rules with such a path, in which none of the checks can find a fault. */
 const PLAIN_PATH = /^\/[\w/*.?=%~+-]*\$?$/;
@@ -64,12 +64,11 @@ function lintValue(line: Line): (Fault | undefined)[] {
 function lintInvisibleEnds(line: Line): Fault | undefined {
   const { text } = line.value;
   const ends = text.slice(0, 1) + text.slice(-1);
-  if (!hasInvisible(ends)) return undefined;
+  if (asSeen(ends) === ends) return undefined;
   const seen = asSeen(text);
   const isHarmless = line.kind === LineKind.UserAgent && /^[\w-]/.test(text);
   const severity = isHarmless ? "info" : "error";
-  const message = (): string =>
-    `Crawlers take the invisible character ${nameOfInvisible(ends)} as part of this value.`;
+  const message = (): string => `Crawlers take ${describeDisguise(ends)} as part of this value.`;
   const fix = text.includes(seen) ? seen : undefined;
   return fault(severity, "invisible-character", line, line.value, message, fix, true);
 }
@@ -77,9 +76,8 @@ function lintInvisibleEnds(line: Line): Fault | undefined {
 /** Among other letters an invisible character may be meant: Persian spelling needs U+200C. */
 function lintInsideOfPattern(line: Line): Fault | undefined {
   const { text } = line.value;
-  if (!hasInvisible(text) || /[^ -~]/.test(asSeen(text))) return undefined;
-  const message = (): string =>
-    `This rule matches only URLs that hold the invisible character ${nameOfInvisible(text)}.`;
+  if (asSeen(text) === text || NOT_PLAIN.test(asSeen(text))) return undefined;
+  const message = (): string => `This rule matches only URLs that hold ${describeDisguise(text)}.`;
   return fault("warning", "invisible-character", line, line.value, message);
 }
 

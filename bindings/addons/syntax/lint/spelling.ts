@@ -1,6 +1,37 @@
+// What a word was meant to be: how it looks on a screen, and which key it is a slip for.
+
 import { distance } from "fastest-levenshtein";
 import { LineKind } from "../../../engine/index.js";
 import { remembered } from "../../directives/common.js";
+
+/** Characters with no width, controls other than blanks, and blanks that are not ASCII. */
+const INVISIBLE = /[\p{Cf}\p{Cc}\p{Z}](?<![\t-\r ])/gu;
+/** What word processors and web pages put in place of "-". */
+export const FALSE_HYPHEN = /[\u02d7\u2010-\u2015\u2043\u2212\ufe58\ufe63\uff0d]/gu;
+/** Nearly all text is printable ASCII, and that is much quicker to test than a Unicode class. */
+export const NOT_PLAIN = /[^ -~]/;
+
+/** The text as it looks on a screen. */
+export function asSeen(text: string): string {
+  if (!NOT_PLAIN.test(text) || text.search(INVISIBLE) < 0) return text;
+  return text
+    .replace(/\p{Zs}/gu, " ")
+    .replace(INVISIBLE, "")
+    .trim();
+}
+
+/** A key or a name as a reader takes it. In a path, a dash may be meant. */
+export function asRead(word: string): string {
+  return NOT_PLAIN.test(word) ? asSeen(word).replace(FALSE_HYPHEN, "-") : word;
+}
+
+/** Names the first character that deceives a reader, as in "the invisible character U+200B". */
+export function describeDisguise(text: string): string {
+  const invisible = text.match(INVISIBLE)?.[0];
+  const code = (invisible ?? text.match(FALSE_HYPHEN)?.[0])?.codePointAt(0) ?? 0;
+  const kind = invisible ? "invisible character" : "look-alike hyphen";
+  return `the ${kind} U+${code.toString(16).toUpperCase().padStart(4, "0")}`;
+}
 
 export const KEY_OF_KIND: Readonly<Record<number, string>> = {
   [LineKind.UserAgent]: "User-agent",

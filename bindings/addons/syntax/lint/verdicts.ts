@@ -25,14 +25,10 @@ export class Verdicts {
     this.robots = parse(source.bytes);
   }
 
-  hasGroup(name: string): boolean {
-    return fileOf(this.robots).selectedName(name) === name;
-  }
-
   /** Whether the agent may fetch nothing but robots.txt itself. Undefined once the work has run out. */
   isClosed(name: string): boolean | undefined {
     return this.work.attempt(() =>
-      remembered(this.closedByWording, this.roster.wordingOf(name), () => {
+      remembered(this.closedByWording, this.roster.wordingsOf(name)[0], () => {
         const rules = this.roster.rulesOf(name);
         // With no Allow the answer is plain, which leaves the limit of work for the rest.
         if (rules.every(({ action }) => action === "disallow"))
