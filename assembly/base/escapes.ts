@@ -19,7 +19,7 @@ import {
   ZERO,
 } from "./ascii";
 import { ByteSet, SET_BYTES } from "./byte-set";
-import { appendBytes, Bytes, LOW_NIBBLE, NIBBLE_BITS } from "./bytes";
+import { appendBytes, Bytes, LOW_NIBBLE, NIBBLE_BITS, STEP, VECTOR, VECTOR_LANES } from "./bytes";
 
 const NOT_AN_ESCAPE: u32 = 0x100;
 export const ESCAPE_LENGTH: usize = 3;
@@ -30,7 +30,6 @@ const LITERAL_STAR: u32 = 1;
 const LITERAL_DOLLAR: u32 = 2;
 
 // The bytes that each way of spelling surely leaves alone.
-const KEPT_IN_REQUESTS = ByteSet.printableExcept(memory.data(SET_BYTES), " ");
 const KEPT_BY_GOOGLE = ByteSet.printableExcept(memory.data(SET_BYTES), "% ");
 const KEPT_BY_NORMALISER = ByteSet.printableExcept(memory.data(SET_BYTES), '% "<>[\\]^`{|}');
 const KEPT_IN_RFC_PATTERNS = ByteSet.printableExcept(memory.data(SET_BYTES), '% "<>[\\]^`{|}$');
@@ -104,17 +103,36 @@ export function respell(out: usize, from: usize, end: usize, kept: ByteSet, feat
   return out;
 }
 
-/** False when a request would escape none of these bytes. A raw byte is a space, or one that is not ASCII. */
-export function mayHaveRawByte(from: usize, end: usize): bool {
-  return KEPT_IN_REQUESTS.skip(from, end) < end;
+/** Whether a request would escape any of these bytes. Such a *raw byte* is a space, or one that is not ASCII. */
+export function hasRawByte(from: usize, end: usize): bool {
+  if (ASC_FEATURE_SIMD) {
+    let lanes: u32;
+    from -= STEP;
+    do {
+      from += STEP;
+      lanes = rawLanes(v128.load(from)) | (rawLanes(v128.load(from, VECTOR)) << VECTOR_LANES);
+    } while (lanes === 0 && from + STEP < end);
+    return from + ctz(lanes) < end;
+  } else {
+    while (from < end && !isRaw(load<u8>(from))) from++;
+    return from < end;
+  }
+}
+
+/** A bitmask takes each lane's top bit, which a byte that is not ASCII has already. */
+function rawLanes(bytes: v128): u32 {
+  return i8x16.bitmask(v128.or(bytes, i8x16.eq(bytes, i8x16.splat(<i8>SPACE))));
+}
+
+function isRaw(byte: u32): bool {
+  return byte === SPACE || byte >= FIRST_NON_ASCII;
 }
 
 /** Copies a path to `out` with only its raw bytes escaped, as `escapeTarget` does, and gives the copy's end. */
 export function escapeRawBytes(out: usize, from: usize, end: usize): usize {
   for (; from < end; from++) {
     const byte = <u32>load<u8>(from);
-    out =
-      byte === SPACE || byte >= FIRST_NON_ASCII ? writeEscape(out, byte) : Bytes.write(out, byte);
+    out = isRaw(byte) ? writeEscape(out, byte) : Bytes.write(out, byte);
   }
   return out;
 }

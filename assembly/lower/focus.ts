@@ -4,7 +4,7 @@
 import { ALLOW, DISALLOW, SELECTORS, WHOLE_PATH_CLASSES } from "../abi";
 import { ByteSet, SET_BYTES } from "../base/byte-set";
 import { Bytes, STEP } from "../base/bytes";
-import { mayHaveRawByte } from "../base/escapes";
+import { hasRawByte } from "../base/escapes";
 import { Directive, Group } from "../parse/file";
 
 /** The bytes that stand for themselves, in patterns and paths, in every dialect. */
@@ -28,7 +28,7 @@ export class Focus {
     if (features & (SELECTORS | WHOLE_PATH_CLASSES)) return null;
     const literalEnd = LITERAL.skip(path, end);
     // A raw path may be judged again in its escaped form, against rules that this would skip.
-    if (literalEnd < end && mayHaveRawByte(literalEnd, end)) return null;
+    if (literalEnd < end && hasRawByte(literalEnd, end)) return null;
     focus.path = path;
     focus.end = end;
     focus.literalBytes = min(literalEnd - path, STEP);

@@ -2,7 +2,7 @@
 
 import { ALLOWED, DISALLOWED, ROBOTS_TXT_ALLOWED } from "../abi";
 import { answer } from "../base/answer";
-import { escapeRawBytes, mayHaveRawByte } from "../base/escapes";
+import { escapeRawBytes, hasRawByte } from "../base/escapes";
 import { heap, INPUT } from "../base/memory";
 import { Borrowing } from "../lower/borrow";
 import { Focus } from "../lower/focus";
@@ -67,7 +67,7 @@ export function searchChain(image: Image, path: Path): Search {
 function isRefusedLater(image: Image, start: usize, end: usize): bool {
   while (true) {
     // `/café` is requested as `/caf%C3%A9`, so it must not slip past a rule that is spelt that way.
-    if (image.has(HAS_ESCAPES) && mayHaveRawByte(start, end)) {
+    if (image.has(HAS_ESCAPES) && hasRawByte(start, end)) {
       if (!run(laterSearch, image, RESPELT_PATH, escapeRawBytes(RESPELT_PATH, start, end)))
         return true;
     }

@@ -28,7 +28,7 @@ import {
 import { answer } from "../base/answer";
 import { HASH, PERCENT, QUESTION_MARK, SEMICOLON } from "../base/ascii";
 import { BYTE_BITS, bitsToNumber, findByte } from "../base/bytes";
-import { keptInPaths, mayHaveRawByte } from "../base/escapes";
+import { hasRawByte, keptInPaths } from "../base/escapes";
 import { Cells, heap, Struct } from "../base/memory";
 import { Borrowing } from "../lower/borrow";
 import { ANCHORED, CLOSED_BY_DEFAULT, HAS_ESCAPES, HAS_STAR, Image, Rule } from "../lower/image";
@@ -180,7 +180,7 @@ function respellsPaths(image: Image): bool {
 
 function mayBeRespelt(features: u32, slash: usize, end: usize): bool {
   if (features & NORMALISES) return keptInPaths(features).skip(slash, end) < end;
-  return mayHaveRawByte(slash, end);
+  return hasRawByte(slash, end);
 }
 
 /** A byte that every URL matching this floating rule has, or zero. */
