@@ -1,6 +1,7 @@
 // A table: rows of fields, each on one line unless a quoted field holds line ends.
 
 import { blocksOf, type Chunks, MEBIBYTE, NO_BYTES } from "../../addons/archive/bytes.js";
+import { CR, LF, SLASH } from "../../core/text.js";
 import type { Cell, Rows } from "./batch.js";
 import { Fault, isTooLong, isUrlOrPath, MAX_ROW_BYTES, ROW_TOO_LONG } from "./batch.js";
 import { fieldAt, hasTextFrom, lineEndsIn, type Row, readLine, readRow } from "./fields.js";
@@ -118,28 +119,42 @@ class Table {
    * the first look like rows. The first is not asked to: it is the damaged one, and may lack fields.
    */
   #joinsRows(row: Buffer, cell: Cell): boolean {
-    const { column, width, delimiter } = this.layout;
+    const { width, delimiter } = this.layout;
     const ownUrl = typeof cell === "string" ? trimmed(cell) : "";
     const isSound = isUrlOrPath(ownUrl) && !/[\r\n]/.test(ownUrl);
-    let hasOtherUrl = false;
+    if (isSound && !this.#hasOtherUrl(row, ownUrl)) return false;
     let [lines, withUrls, likeRows] = [0, 0, 0];
-    for (let start = 0, end = 0; start < row.length; start = end) {
-      const line = readLine(row, start, delimiter);
-      end = line.end;
-      const text = trimmed(fieldAt(line, column));
-      const url = text.replaceAll('"', "");
-      // Prose often has a link on a line of its own, or as its last words before the closing quote.
-      const isLink = (line.count === 1 || text.endsWith('"')) && line.count < width;
-      const hasUrl = isUrlOrPath(url) && !isLink && !CODE_COMMENT.test(url);
-      hasOtherUrl ||= hasUrl && url !== ownUrl;
-      if (start === 0 || !hasTextFrom(line, 0)) continue;
+    for (let line = readLine(row, 0, delimiter); line.end < row.length; ) {
+      line = readLine(row, line.end, delimiter);
+      if (!hasTextFrom(line, 0)) continue;
+      const hasUrl = this.#urlIn(line) !== undefined;
       // A row that has no URL of its own is left out anyway, and must not take a sound one with it.
       if (hasUrl && !isSound) return true;
       lines++;
       if (hasUrl) withUrls++;
       if (hasUrl || line.count === width) likeRows++;
     }
-    return hasOtherUrl && withUrls > 0 && (likeRows === lines || withUrls >= lines / 2);
+    return withUrls > 0 && (likeRows === lines || withUrls >= lines / 2);
+  }
+
+  /** Every URL or path has a slash, so lines without one are not read. Most prose has few. */
+  #hasOtherUrl(row: Buffer, ownUrl: string): boolean {
+    for (let at = row.indexOf(SLASH); at >= 0; ) {
+      while (at > 0 && row[at - 1] !== LF && row[at - 1] !== CR) at--;
+      const line = readLine(row, at, this.layout.delimiter);
+      if ((this.#urlIn(line) ?? ownUrl) !== ownUrl) return true;
+      at = row.indexOf(SLASH, line.end);
+    }
+    return false;
+  }
+
+  /** The URL that one line of a quoted field would have if it were a row. */
+  #urlIn(line: Row): string | undefined {
+    const text = trimmed(fieldAt(line, this.layout.column));
+    const url = text.replaceAll('"', "");
+    // Prose often has a link on a line of its own, or as its last words before the closing quote.
+    const isLink = (line.count === 1 || text.endsWith('"')) && line.count < this.layout.width;
+    return isUrlOrPath(url) && !isLink && !CODE_COMMENT.test(url) ? url : undefined;
   }
 
   #strayQuote(fault = "runs on into the rows below"): Error {
