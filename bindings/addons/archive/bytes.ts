@@ -75,7 +75,7 @@ export async function* blocksOf(
 
       const bytes = pending.length === 1 ? part : Buffer.concat(pending);
       const end = endOfLastLine(bytes, json);
-      if (end > 0) yield blockOf(bytes.subarray(0, end), json);
+      if (end > 0) yield new Block(bytes.subarray(0, end), json);
       let rest = bytes.subarray(end);
       // A line that is too long loses its middle. Its last byte stays, since that may be a CR.
       if (rest.length > maxBytes + 1)
@@ -84,18 +84,22 @@ export async function* blocksOf(
       pendingBytes = searchedBytes = rest.length;
     }
   }
-  if (pendingBytes > 0) yield blockOf(Buffer.concat(pending), json);
+  if (pendingBytes > 0) yield new Block(Buffer.concat(pending), json);
 }
 
-function blockOf(bytes: Buffer, isJson: boolean): Lines<Buffer> {
-  let ends: number[] | undefined;
-  return {
-    bytes,
-    get ends() {
-      ends ??= endsOfLines(bytes, isJson);
-      return ends;
-    },
-  };
+/** A getter in an object literal would keep each block's bytes until a full garbage collection. */
+class Block implements Lines<Buffer> {
+  #ends: number[] | undefined;
+
+  constructor(
+    readonly bytes: Buffer,
+    private readonly isJson: boolean,
+  ) {}
+
+  get ends(): number[] {
+    this.#ends ??= endsOfLines(this.bytes, this.isJson);
+    return this.#ends;
+  }
 }
 
 function endsOfLines(bytes: Buffer, isJson: boolean): number[] {
