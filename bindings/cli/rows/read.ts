@@ -1,7 +1,7 @@
 // Reads an input as batches. It is a list of URLs, unless the options say JSON rows or a table.
 
 import { isUtf8 } from "node:buffer";
-import { blocksOf, type Chunks, KIBIBYTE, LF } from "../../addons/archive/bytes.js";
+import { blocksOf, type Chunks, LF } from "../../addons/archive/bytes.js";
 import { chunksOf, nameOf, STANDARD_INPUT } from "../input.js";
 import type { Options } from "../options.js";
 import { warn } from "../terminal.js";
@@ -19,16 +19,9 @@ export interface Source {
   warn(message: string): void;
 }
 
-/** A file is quickest to read in large chunks, but what is made of a small one is quicker to collect. */
-const PIECE_BYTES = 128 * KIBIBYTE;
-
 export const standardInput: Source = {
   name: nameOf(STANDARD_INPUT),
-  async *chunks() {
-    for await (const chunk of chunksOf(STANDARD_INPUT))
-      for (let at = 0; at < chunk.length; at += PIECE_BYTES)
-        yield chunk.subarray(at, at + PIECE_BYTES);
-  },
+  chunks: () => chunksOf(STANDARD_INPUT),
   warn,
 };
 
