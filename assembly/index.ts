@@ -2,6 +2,7 @@ export * from "./core";
 export { addVeto, addVetoRule, indexDraft, makeDraft } from "./origins/draft";
 export { judgeByEntry, peek, peekLines, peekTargets } from "./origins/peek";
 export {
+  describeEntry,
   entryCount,
   evictionCount,
   findEntry,

@@ -53,6 +53,10 @@ export function findEntry(length: usize): bool {
   return entry !== null;
 }
 
+export function describeEntry(entry: Entry): void {
+  entry.describe();
+}
+
 export function removeEntry(entry: Entry): void {
   entries.remove(entry);
 }

@@ -76,6 +76,7 @@ interface OriginExports {
     refusal: number,
   ): void;
   findEntry(length: number): number;
+  describeEntry(entry: number): void;
   removeEntry(entry: number): void;
   listSitemaps(entry: number): void;
   judgeByEntry(entry: number, length: number, onlyVetoes: boolean): number;

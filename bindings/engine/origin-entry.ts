@@ -1,7 +1,7 @@
 import { ALLOWED, OWN_ORIGIN_MARK, UNKNOWN } from "../../assembly/abi.js";
 import { Verdict } from "../core/constants.js";
 import type { Notice, Rule } from "../core/types.js";
-import { Field, Real } from "./answer.js";
+import { type Answer, Field, Real } from "./answer.js";
 import type { Instance } from "./instance.js";
 
 const BASES = ["file", "no-file", "forbidden", "unreachable", "given-up"] as const;
@@ -72,23 +72,29 @@ export interface EntryHome {
 
 /** One origin's entry. It is valid only until the table is next changed, since entries move. */
 export class Entry {
-  /** In seconds. For an `allOf` it is the longest. */
-  readonly crawlDelay: number | null;
-  /** The seconds between requests that the site's Request-rate asks for. */
-  readonly requestGap: number | null;
   private readonly address: number;
-  private current: Standing;
 
   /** The one that the instance's answer describes. */
   constructor(private readonly home: EntryHome) {
-    const { answer } = home.instance;
+    this.address = home.instance.answer.get(Field.entry);
+  }
+
+  /** In seconds. For an `allOf` it is the longest. */
+  get crawlDelay(): number | null {
+    return nullForNaN(this.described().real(Real.crawlDelay));
+  }
+
+  /** The seconds between requests that the site's Request-rate asks for. */
+  get requestGap(): number | null {
+    return nullForNaN(this.described().real(Real.requestGap));
+  }
+
+  get standing(): Standing {
+    const answer = this.described();
     const flags = answer.get(Field.flags);
     const basis = BASES[flags & THREE_BITS] as Basis;
     const since = answer.real(Real.since);
-    this.address = answer.get(Field.entry);
-    this.crawlDelay = nullForNaN(answer.real(Real.crawlDelay));
-    this.requestGap = nullForNaN(answer.real(Real.requestGap));
-    this.current = {
+    return {
       basis,
       status: answer.get(Field.status) || null,
       failure: FAILURES[(flags >> FAILURE_SHIFT) & THREE_BITS] ?? null,
@@ -102,19 +108,15 @@ export class Entry {
     };
   }
 
-  get standing(): Standing {
-    return this.current;
-  }
-
   /** The rules stay as they are, so a basis that calls for others needs a `put`. */
   set standing(standing: Standing) {
     storeStanding(this.home, this.address, standing);
-    this.current = standing;
+    this.home.instance.exports.describeEntry(this.address);
   }
 
   /** What a batch says of a URL that is refused. */
   get refusal(): Verdict {
-    return refusalOf(this.home, this.current);
+    return refusalOf(this.home, this.standing);
   }
 
   judge(target: string): Ruling {
@@ -136,7 +138,7 @@ export class Entry {
       isVetoed: answer.get(Field.isVetoed) !== 0,
       vetoLine: answer.get(Field.vetoLine) || null,
       // The rules of any other basis are stand-ins, which no site wrote.
-      rule: this.current.basis === "file" ? answer.rule() : null,
+      rule: answer.get(Field.line) !== 0 && this.standing.basis === "file" ? answer.rule() : null,
       member: answer.get(Field.member),
     };
   }
@@ -152,6 +154,13 @@ export class Entry {
 
   remove(): void {
     this.home.instance.exports.removeEntry(this.address);
+  }
+
+  /** The instance's answer, which may have come to describe another entry in the meantime. */
+  private described(): Answer {
+    const { exports, answer } = this.home.instance;
+    if (answer.get(Field.entry) !== this.address) exports.describeEntry(this.address);
+    return answer;
   }
 
   private verdictOn(target: string, onlyVetoes: boolean): number {
