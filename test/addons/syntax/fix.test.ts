@@ -70,6 +70,8 @@ test.each([
   [forAll("Disllow: admin"), "still be wrong"],
   ["\x01\n\0a\0b", "does not look like text"],
   ["User-agent: \u200b", "still be wrong"],
+  [forAll("Disallow: /a", "User\u2011agent =\u00a0b", "Disallow: /"), "still be wrong"],
+  ["#User-agent: b\n\nUser-agent: b\u2013c\nDisallow: /", "unclear whom line 1 is for"],
 ])("%j gets no fix, and says why: %j", (body, reason) => {
   expect(lint(body).filter(({ fix }) => fix !== undefined)).toEqual([]);
   expect(lint(body).map(({ message }) => message)).toContainEqual(expect.stringContaining(reason));
@@ -115,6 +117,18 @@ test.each([
 ])("%j is mended", (body, mended) => {
   expect(applyFixes(body).body).toBe(mended);
   expect(Buffer.from(applyFixes(Buffer.from(body)).body).toString()).toBe(mended);
+});
+
+test("a key that only Google reads counts as unread, so no fix beside it opens the site", () => {
+  const body = forAll(
+    "Disallow: /a",
+    "User-agents: a\nDisallow: /",
+    "User-agent: b\nDisallow: /",
+    "User-agents: c\nDisallow: \u200b",
+  );
+  const { body: fixed } = applyFixes(body);
+  for (const text of [body, fixed])
+    expect(allowed(parse(text, { dialect: "rfc9309" }), "c", "/")).toBe(false);
 });
 
 test("a fix that is withheld is spelt out", () => {

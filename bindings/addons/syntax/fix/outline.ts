@@ -184,10 +184,12 @@ function tryOnOwnLines(
     const { line } = proposal;
     const errors = lintLine(copied, copy).filter(isError);
     const known = errors.length > 0 ? lintLine(source, line).filter(isError) : [];
-    const isWorse = errors.some(({ code }) => !known.some((error) => error.code === code));
-    const fault =
-      faultOfBytes(source, proposal) ?? (isWorse ? "the line would still be wrong" : undefined);
     const reading = readingOf(copy, errors.length > 0);
+    const isWrong =
+      errors.some(({ code }) => !known.some((error) => error.code === code)) ||
+      (reading.role === "agent" && reading.value === "" && line.kind !== LineKind.UserAgent);
+    const fault =
+      faultOfBytes(source, proposal) ?? (isWrong ? "the line would still be wrong" : undefined);
     if (fault !== undefined) withheld.set(proposal, fault);
     else remembered(fixesByLine, line.number, () => []).push([proposal, reading]);
   }

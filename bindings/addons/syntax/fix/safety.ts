@@ -51,7 +51,8 @@ export function findUnsafeFixes(
   // A fix stays in this map until a trial shows it to be safe.
   const reasons = new Map(fixes.map((fix) => [fix, dangerWithoutTrial(fix) ?? TOO_MANY]));
   const doubtful = entries.find(hintsAtLostRefusal);
-  const unreadAgents = fixes.filter((fix) => isAgent(fix) && fix.now.hasError);
+  // Until it is fixed, some crawlers miss such a line or take it for another name.
+  const unreadAgents = fixes.filter(isAgent);
   const excerptFor = excerptsOf(entries);
   // `lint` may run at every keystroke, so only `applyFixes` gets more work for a larger file.
   const extraTries = applied === "all" ? entries.length * TRIES_PER_LINE : 0;
@@ -176,11 +177,11 @@ function dangerToVerdicts(trial: Trial, dialect: Dialect): string | undefined {
       const closesItself = (line: Entry): boolean =>
         !allowed(parse(textOf([line, ...ownRulesOf(line)], made), { dialect }), name, path);
       if (!isOpen && (name === STAR || !lines.some(closesItself))) return CLOSES;
-      // Mending the false hyphen in "Google-Extended" leaves no line for "Google", which was never meant.
-      if (!isOpen || lines.length === 0) continue;
+      if (!isOpen) continue;
       if (unclear?.now.hasError) return `${OPENS}: mend line ${unclear.number} first`;
       if (unclear) return `${OPENS}: it is unclear whom line ${unclear.number} is for`;
-      if (!isMeantToCrawl(name, body, path)) return OPENS;
+      // Mending the false hyphen in "Google-Extended" leaves no line for "Google", which was never meant.
+      if (lines.length > 0 && !isMeantToCrawl(name, body, path)) return OPENS;
     }
   }
   return undefined;
