@@ -24,24 +24,23 @@ export class GetFilter {
   /** Those before `#next` have been passed on, and are kept as the context of the rest. */
   readonly #messages: Message[] = [];
   #next = 0;
-  /** Most crawls send nothing but GET, and then no request need be looked for. */
-  #hasOtherMethods = false;
 
   constructor(private readonly take: TakeCapture) {}
 
   add(message: Message | undefined): void {
     if (message === undefined) return;
-    this.#hasOtherMethods ||= (message.method ?? "GET") !== "GET";
     const count = this.#messages.push(message);
     if (count - this.#next === 2 * MAX_DISTANCE) this.passOn(count - MAX_DISTANCE);
   }
 
   passOn(end: number = this.#messages.length): void {
     const messages = this.#messages;
+    const hasOtherMethods = messages.some(({ method = "GET" }) => method !== "GET");
     for (const message of messages.slice(this.#next, end)) {
-      if (message.capture === undefined) continue;
-      const isGet = !this.#hasOtherMethods || methodOf(message, messages) === "GET";
-      if (isGet) this.take(message.capture, message.body as Buffer);
+      const { capture, body } = message;
+      if (capture === undefined || (hasOtherMethods && methodOf(message, messages) !== "GET"))
+        continue;
+      this.take(capture, body as Buffer);
     }
     messages.splice(0, end - MAX_DISTANCE);
     this.#next = Math.min(end, MAX_DISTANCE);

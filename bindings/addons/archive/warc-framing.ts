@@ -3,7 +3,7 @@
 // one. After any other, reading goes on at the next bytes that look like a record.
 
 import { createHash } from "node:crypto";
-import { CR, LF, MEBIBYTE } from "./bytes.js";
+import { LF, MEBIBYTE } from "./bytes.js";
 import {
   fieldOf,
   type Header,
@@ -30,6 +30,7 @@ const BASE32_DIGITS = "abcdefghijklmnopqrstuvwxyz234567";
 const MAX_BLOCK_BYTES = 8 * MEBIBYTE;
 /** The standard puts this after a block. Some writers put other line ends, or none. */
 const TRAILER = "\r\n\r\n";
+const BEFORE_A_RECORD = /^[\r\n]*(?:WARC\/|W?A?R?C?$)/;
 /** What may stand between records. Zero bytes may not: they are what a lost part of a disk reads as. */
 const BLANKS = new Set<number | undefined>(Buffer.from("\t\n\r \ufeff"));
 
@@ -109,7 +110,7 @@ export class WarcFraming {
     const ending = await window.peek(end - 1, 1 + RECORD_START_BYTES);
     if (ending.length === 0) return PAST_THE_END;
     const endsWell = isBoundary(ending, 1);
-    if (!endsWell && ending.indexOf(TRAILER, 1) !== 1) return WRONG_LENGTH;
+    if (!endsWell && !textAt(ending, 1).startsWith(TRAILER)) return WRONG_LENGTH;
 
     let hasSwallowed = false;
     if (mayHoldRecords) {
@@ -161,7 +162,7 @@ export class WarcFraming {
  * junk after it, as a blank line in it. A record that a page only quotes ends sooner.
  */
 function endsInInnerRecord(bytes: Buffer, end: number, endsWell: boolean): boolean {
-  const next = afterLineEnds(bytes, end);
+  const next = end + textAt(bytes, end).search(/[^\r\n]|$/);
   let at = indexOfRecord(bytes, 0, end);
   for (; at !== undefined; at = indexOfRecord(bytes, at + 1, end)) {
     const innerEnd = statedEndOf(readOwnHeader(bytes, at)) ?? 0;
@@ -172,23 +173,18 @@ function endsInInnerRecord(bytes: Buffer, end: number, endsWell: boolean): boole
 
 /** Whether the next record, or the end of the file, follows. */
 function isBoundary(bytes: Buffer, at: number): boolean {
-  const [next, limit] = [afterLineEnds(bytes, at), Math.min(at + RECORD_START_BYTES, bytes.length)];
-  for (let index = next; index < Math.min(next + MAGIC.length, limit); index++)
-    if (bytes[index] !== MAGIC_BYTES[index - next]) return false;
-  return at <= bytes.length;
+  return at <= bytes.length && BEFORE_A_RECORD.test(textAt(bytes, at));
 }
 
-function afterLineEnds(bytes: Buffer, start: number): number {
-  let at = start;
-  while ((bytes[at] === CR || bytes[at] === LF) && at < start + RECORD_START_BYTES) at++;
-  return at;
+function textAt(bytes: Buffer, at: number): string {
+  return bytes.toString("latin1", at, at + RECORD_START_BYTES);
 }
 
 /** Where the first thing that looks like a record starts, from `start` and before `limit`. */
 export function indexOfRecord(bytes: Buffer, start = 0, limit = bytes.length): number | undefined {
   let at = bytes.indexOf(MAGIC_BYTES, start);
   for (; at >= 0 && at < limit; at = bytes.indexOf(MAGIC_BYTES, at + 1))
-    if (RECORD_HERE.test(bytes.toString("latin1", at, at + RECORD_START_BYTES))) return at;
+    if (RECORD_HERE.test(textAt(bytes, at))) return at;
   return undefined;
 }
 

@@ -29,14 +29,34 @@ const DAY_FIRST =
 const MAX_RULE_LENGTH = 256;
 const NO_LIMIT = -1;
 const IMAGE_PREVIEWS = ["none", "standard", "large"];
-const EXPIRY = "unavailable_after";
 
-/** The rules that take a value, and how each reads it. A value that is not valid gives undefined. */
-const SETTINGS = new Map<string, (text: string) => number | string | undefined>([
-  ["max-snippet", parseLimit],
-  ["max-video-preview", parseLimit],
-  ["max-image-preview", (text) => IMAGE_PREVIEWS.find((size) => size === text)],
-  [EXPIRY, parseDate],
+/** A rule that takes a value. */
+interface Setting {
+  readonly extent: RegExp;
+  /** Undefined for a value that is not valid. */
+  read(text: string): number | string | undefined;
+  /** Of two values, the one for which this is less wins. */
+  leeway(value: number | string): number;
+}
+
+const LIMIT: Setting = {
+  extent: PLAIN_VALUE,
+  read: (text) => (/^(?:-1|\d+)$/.test(text) ? Number(text) : undefined),
+  leeway: (value) => (value === NO_LIMIT ? Number.POSITIVE_INFINITY : Number(value)),
+};
+
+const SETTINGS = new Map<string, Setting>([
+  ["max-snippet", LIMIT],
+  ["max-video-preview", LIMIT],
+  [
+    "max-image-preview",
+    {
+      extent: PLAIN_VALUE,
+      read: (text) => (IMAGE_PREVIEWS.includes(text) ? text : undefined),
+      leeway: (value) => IMAGE_PREVIEWS.indexOf(String(value)),
+    },
+  ],
+  ["unavailable_after", { extent: DATE_VALUE, read: parseDate, leeway: Number }],
 ]);
 
 /** In a header, `name:` says whom the rules after it are for. */
@@ -61,10 +81,11 @@ export function addRules(rules: Rules, list: string, header?: Header): void {
       takesValue(name) ||
       (sign && (!header || textAt(NUMBER_AHEAD, text, WORD.lastIndex)))
     ) {
-      const value = textAt(name === EXPIRY ? DATE_VALUE : PLAIN_VALUE, text, WORD.lastIndex);
+      const setting = SETTINGS.get(name);
+      const value = textAt(setting?.extent ?? PLAIN_VALUE, text, WORD.lastIndex);
       WORD.lastIndex += value.length;
       if (!applies || value.length > MAX_RULE_LENGTH) continue;
-      if (SETTINGS.has(name)) addSetting(rules, name, value.trimEnd());
+      if (setting) addSetting(rules, name, setting, value.trimEnd());
       else addFlag(rules, value === "" ? name : `${name}:${value}`);
     } else if (sign && header) {
       applies = header.isAddressed(name);
@@ -92,19 +113,11 @@ function addFlag(rules: Rules, name: string): void {
   }
 }
 
-/** Of two values, the one that grants less wins. */
-function addSetting(rules: Rules, name: string, text: string): void {
-  const leeway = (value: Rules[string]): number => {
-    if (typeof value === "string") return IMAGE_PREVIEWS.indexOf(value);
-    return value === NO_LIMIT && name !== EXPIRY ? Number.POSITIVE_INFINITY : Number(value);
-  };
-  const [value, held] = [SETTINGS.get(name)?.(text), rules[name]];
+function addSetting(rules: Rules, name: string, { read, leeway }: Setting, text: string): void {
+  const value = read(text);
+  const held = rules[name] as number | string | undefined;
   if (value !== undefined && (held === undefined || leeway(value) < leeway(held)))
     rules[name] = value;
-}
-
-function parseLimit(text: string): number | undefined {
-  return /^(?:-1|\d+)$/.test(text) ? Number(text) : undefined;
 }
 
 /**
