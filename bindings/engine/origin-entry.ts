@@ -92,7 +92,7 @@ export class Entry {
   get standing(): Standing {
     const answer = this.described();
     const flags = answer.get(Field.flags);
-    const basis = BASES[flags & THREE_BITS] as Basis;
+    const basis = basisIn(flags);
     const since = answer.real(Real.since);
     return {
       basis,
@@ -116,7 +116,7 @@ export class Entry {
 
   /** What a batch says of a URL that is refused. */
   get refusal(): Verdict {
-    return refusalOf(this.home, this.standing);
+    return refusalOf(this.home, this.basis);
   }
 
   judge(target: string): Ruling {
@@ -138,7 +138,7 @@ export class Entry {
       isVetoed: answer.get(Field.isVetoed) !== 0,
       vetoLine: answer.get(Field.vetoLine) || null,
       // The rules of any other basis are stand-ins, which no site wrote.
-      rule: answer.get(Field.line) !== 0 && this.standing.basis === "file" ? answer.rule() : null,
+      rule: this.basis === "file" ? answer.rule() : null,
       member: answer.get(Field.member),
     };
   }
@@ -154,6 +154,10 @@ export class Entry {
 
   remove(): void {
     this.home.instance.exports.removeEntry(this.address);
+  }
+
+  private get basis(): Basis {
+    return basisIn(this.described().get(Field.flags));
   }
 
   /** The instance's answer, which may have come to describe another entry in the meantime. */
@@ -183,11 +187,15 @@ export function storeStanding(home: EntryHome, entry: number, standing: Standing
     standing.status ?? NO_STATUS,
     flags,
     Math.min(standing.failures, MAX_FAILURES),
-    refusalOf(home, standing),
+    refusalOf(home, standing.basis),
   );
 }
 
-function refusalOf({ defers }: EntryHome, { basis }: Standing): Verdict {
+function basisIn(flags: number): Basis {
+  return BASES[flags & THREE_BITS] as Basis;
+}
+
+function refusalOf({ defers }: EntryHome, basis: Basis): Verdict {
   return defers && basis === "unreachable" ? Verdict.Deferred : Verdict.Disallowed;
 }
 

@@ -57,11 +57,11 @@ export class Refresher {
     const now = this.settings.now();
     const entry = this.holdings.table.find(origin);
     if (entry === undefined) return this.#wait(origin, read);
-    const { expiresAt } = entry.standing;
-    const graceMs = hasCopy(entry.standing) ? this.settings.staleMs : 0;
-    if (!(now < expiresAt + graceMs)) return this.#wait(origin, read);
+    const { standing } = entry;
+    const graceMs = hasCopy(standing) ? this.settings.staleMs : 0;
+    if (!(now < standing.expiresAt + graceMs)) return this.#wait(origin, read);
     const result = read(entry);
-    if (now >= expiresAt) this.#renew(origin);
+    if (now >= standing.expiresAt) this.#renew(origin);
     return result;
   }
 

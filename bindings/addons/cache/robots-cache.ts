@@ -4,6 +4,7 @@ import { Verdict } from "../../core/constants.js";
 import type { Agent, Rule, Target } from "../../core/types.js";
 import { parseUrl } from "../../core/url.js";
 import type { Ruling } from "../../engine/index.js";
+import { remembered } from "../directives/common.js";
 import { Holdings } from "./holdings.js";
 import { type Decision, decisionOf, EVIDENCE, type Findings, judge, TERMS } from "./judge.js";
 import { isLoadable, requireLoadable, WRONG_SCHEME } from "./load.js";
@@ -199,8 +200,7 @@ export class RobotsCache {
       verdicts[index] = Verdict.Invalid;
       const location = tryLocate(url, dialect);
       if (typeof location === "string") continue;
-      if (!unknown.has(location.origin)) unknown.set(location.origin, []);
-      unknown.get(location.origin)?.push([index, location]);
+      remembered(unknown, location.origin, () => []).push([index, location]);
     }
     // Each lane takes the next origin when it is free, so a huge batch makes few promises at a time.
     const queue = unknown.entries();

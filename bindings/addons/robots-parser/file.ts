@@ -4,7 +4,6 @@
 import { decode } from "../../core/text.js";
 import type { DropInFile, RuleSet } from "../../engine/index.js";
 
-export const STAR = "*";
 /** The engine ends a line at NUL and trims only ASCII blanks. robots-parser keeps NUL, and trims all blanks. */
 const NUL_OR_ODD_BLANK = /\0|[^\S\t-\r ]/;
 /**

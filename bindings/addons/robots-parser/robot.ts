@@ -2,14 +2,8 @@ import { requireBody } from "../../core/arguments.js";
 import type { Body } from "../../core/types.js";
 import { isWebUrl, parseUrl, targetOfUrl } from "../../core/url.js";
 import { DropInFile } from "../../engine/index.js";
-import {
-  type AgentRules,
-  agentName,
-  agentsIn,
-  restoreSurrogates,
-  rewritten,
-  STAR,
-} from "./file.js";
+import { STAR } from "../directives/common.js";
+import { type AgentRules, agentName, agentsIn, restoreSurrogates, rewritten } from "./file.js";
 import type { Robot } from "./types.js";
 
 /** Relative URLs all resolve here, so they match each other and no real site. */

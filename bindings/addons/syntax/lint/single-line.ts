@@ -76,7 +76,8 @@ function lintInvisibleEnds(line: Line): Fault | undefined {
 /** Among other letters an invisible character may be meant: Persian spelling needs U+200C. */
 function lintInsideOfPattern(line: Line): Fault | undefined {
   const { text } = line.value;
-  if (asSeen(text) === text || NOT_PLAIN.test(asSeen(text))) return undefined;
+  const seen = asSeen(text);
+  if (seen === text || NOT_PLAIN.test(seen)) return undefined;
   const message = (): string => `This rule matches only URLs that hold ${describeDisguise(text)}.`;
   return fault("warning", "invisible-character", line, line.value, message);
 }
